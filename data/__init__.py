@@ -1,0 +1,1 @@
+"""The demo studies, gene sets and gene names that ship with robcov."""

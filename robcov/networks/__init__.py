@@ -1,0 +1,1 @@
+"""Settings and a study in, networks, counts and evidence out."""

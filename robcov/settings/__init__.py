@@ -1,0 +1,22 @@
+"""One frozen object that describes a whole analysis. Every interface fills it, and it imports no numerics."""
+
+from robcov.settings.analysis import METHODS, PILOTS, RULES, Pilot, Settings, Tuning
+from robcov.settings.base import File, Files
+from robcov.settings.evidence import Evidence
+from robcov.settings.study import Genes, GeneSet, Preparation, Source
+
+__all__ = [
+    "METHODS",
+    "PILOTS",
+    "RULES",
+    "Evidence",
+    "File",
+    "Files",
+    "GeneSet",
+    "Genes",
+    "Pilot",
+    "Preparation",
+    "Settings",
+    "Source",
+    "Tuning",
+]

@@ -1,0 +1,12 @@
+"""Settings of the resampling behind the evidence."""
+
+from pydantic import Field
+
+from robcov.settings.base import Frozen
+
+
+class Evidence(Frozen):
+    subsamples: int = Field(100, ge=10, le=1000)
+    """How many random halves of the data each network is estimated on again."""
+    seed: int = Field(0, ge=0, lt=2**32)
+    """The seed of every split and permutation."""

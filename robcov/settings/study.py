@@ -1,0 +1,52 @@
+"""Settings of the stages that lead from a source to a table of genes."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from robcov.settings.base import File, Frozen
+
+MAX_GENES = 5000
+
+
+class Source(Frozen):
+    study: str | File = "flu_blood"
+    """A demo's name, a GEO accession or a file."""
+    platform: str | File | None = None
+    """The platform to use, or a table that names each probe's gene."""
+    sample_sheet: File | None = None
+    """A table of the samples' characteristics."""
+    genes_in: Literal["auto", "rows", "columns"] = "auto"
+    """Whether a table's genes are its rows or its columns."""
+
+
+class Preparation(Frozen):
+    scale: Literal["auto", "log", "linear", "counts"] = "auto"
+    """What the stored values are. Linear values are logged; counts are filtered, normalised and logged."""
+    quantile: bool = False
+    """Give every sample the same distribution of values."""
+    probes: Literal["highest-mean", "highest-variance", "mean", "median"] = "highest-mean"
+    """How a gene with several probes gets one value."""
+    keep: tuple[tuple[str, str], ...] = ()
+    """Keep only samples with these (characteristic, value) pairs; values of one characteristic add up."""
+    exclude: tuple[str, ...] = ()
+    """Samples to leave out."""
+    adjust: tuple[str, ...] = ()
+    """Characteristics, such as batch or sex, whose effect is removed from every gene."""
+    subject: str | None = None
+    """The characteristic that tells which samples come from one subject; "" for none. A demo knows its own."""
+
+
+class GeneSet(Frozen):
+    name: str
+    genes: tuple[str, ...]
+    id: str = ""
+
+
+class Genes(Frozen):
+    pathways: tuple[str | GeneSet, ...] = ("WP75", "WP3942")
+    """Pathways, each a KEGG id, or the name or id of a gene set."""
+    gene_sets: File | None = None
+    """A GMT file to take the pathways from."""
+    most_variable: int | None = Field(None, ge=2, le=MAX_GENES)
+    """Also analyse this many of the most variable genes."""

@@ -1,0 +1,1 @@
+"""The papers' models and distributions, and error measures."""

@@ -1,0 +1,1 @@
+"""Files and services in, a prepared samples × genes table and gene sets out."""
