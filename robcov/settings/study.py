@@ -27,6 +27,14 @@ class Preparation(Frozen):
     """Give every sample the same distribution of values."""
     probes: Literal["highest-mean", "highest-variance", "mean", "median"] = "highest-mean"
     """How a gene with several probes gets one value."""
+    max_missing: float = Field(0.2, ge=0, le=0.5)
+    """Leave out a gene with more than this share of missing values; other gaps get the gene's median."""
+    min_count: float = Field(10, ge=0, le=10_000)
+    """For counts: leave out a gene that reaches this many reads in less than a quarter of the samples."""
+    background: Literal["keep", "drop"] = "keep"
+    """What to do with genes that stay at an array's background level."""
+    duplicates: Literal["drop", "keep"] = "drop"
+    """What to do with a sample whose values all equal another's."""
     keep: tuple[tuple[str, str], ...] = ()
     """Keep only samples with these (characteristic, value) pairs; values of one characteristic add up."""
     exclude: tuple[str, ...] = ()
@@ -34,12 +42,13 @@ class Preparation(Frozen):
     adjust: tuple[str, ...] = ()
     """Characteristics, such as batch or sex, whose effect is removed from every gene."""
     subject: str | None = None
-    """The characteristic that tells which samples come from one subject; "" for none. A demo knows its own."""
+    """The characteristic that tells which samples come from one subject; "" for none. Unset, it is sought."""
 
 
 class GeneSet(Frozen):
     name: str
     genes: tuple[str, ...]
+    """Symbols, Entrez or Ensembl ids. A bar joins several names of one gene: `Tlr4|21898`."""
     id: str = ""
 
 

@@ -1,0 +1,123 @@
+"""Which gene each row of a study measures."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from robcov.errors import RobcovError
+from robcov.studies.names import AMBIGUOUS, human_symbols, is_id, key
+from robcov.studies.study import Study
+from robcov.studies.wording import counted, listed
+
+_SEVERAL = re.compile(r"\s*(?:///?|[;,])\s*")
+_NO_GENE = re.compile(r"|-+|\.|N/A|NULL|NONE|\?|-*CONTROL|AFFX-.*|ERCC-\d+|PHAGE_LAMBDA.*|__.*")
+_MONTHS = "(?:MAR|SEP|SEPT|OCT|DEC|FEB|NOV|APR)"
+_DATE = re.compile(
+    rf"\d\d?[-. ]+{_MONTHS}(?:[- ]\d+)?|{_MONTHS}[- ]\d\d|\d{{1,4}}[-/.]\d\d?[-/.]\d{{2,4}}(?: .*)?"
+)
+_DAY_AND_MONTH = re.compile(r"0?(\d\d?)-([A-Z]+)|([A-Z]+)-0?(\d\d?)")
+_GENE_FAMILY = {"MAR": "MARCH", "SEP": "SEPT", "SEPT": "SEPT"}
+
+
+@dataclass(frozen=True)
+class Identities:
+    genes: list[str]
+    """Each row's gene; "" for a row that has none, or several."""
+    lookup: dict[str, str]
+    """The gene for the key of every name that the study gives it."""
+    shared: set[str]
+    """Keys of the genes named on rows that fit several genes."""
+    notes: list[str]
+
+
+def identify(study: Study) -> Identities:
+    if study.annotation is None:
+        table = f"the table of {study.platform}" if study.platform else "a table of probes and gene symbols"
+        raise RobcovError(
+            f"The rows of {study.name} ({listed(study.expression.columns, 2)}) are not names of genes. "
+            f"Give {table} as the platform."
+        )
+    labels = list(zip(study.annotation["symbol"].tolist(), study.annotation["id"].tolist(), strict=True))
+    parts = {label: (_split(label[0]), _split(label[1])) for label in set(labels)}
+    symbols = {name for names, _ in parts.values() for name in names}
+    ids = {name for _, names in parts.values() for name in names}
+    spelling = _spellings(symbol for symbol, _ in parts)
+    current = _current_symbols(symbols, ids, spelling.values(), study.organism)
+
+    gene_of, shared = {}, set()
+    claims: dict[str, set[str]] = {}
+    for label, (names, numbers) in parts.items():
+        by_id = {current.get(number) for number in numbers}
+        by_name = {current.get(name) or spelling.get(name, name) for name in names}
+        # An id outlives a symbol, which may since have passed to another gene.
+        genes = (
+            by_id if len(by_name) <= len(by_id) and by_id and None not in by_id else by_name or set(numbers)
+        )
+        gene_of[label] = gene = str(next(iter(genes))) if len(genes) == 1 else ""
+        if gene:
+            for name in (*names, *numbers):
+                claims.setdefault(name, set()).add(gene)
+        elif genes:
+            shared.update(names, numbers, (key(str(each)) for each in genes))
+    lookup = {name: next(iter(genes)) for name, genes in claims.items() if len(genes) == 1}
+    lookup |= {gene.upper(): gene for gene in sorted(gene_of.values()) if gene}
+
+    row_genes = [gene_of[label] for label in labels]
+    several = sum(1 for label in labels if not gene_of[label] and any(parts[label]))
+    renamed = sum(1 for name in symbols if not is_id(name) and lookup.get(name, name).upper() != name)
+    dates = sorted({symbol for symbol, _ in parts if _DATE.fullmatch(symbol.upper())})
+    unclear = [date for date in dates if not _split(date)]
+    findings = (
+        (
+            several,
+            f"Left out {counted(several, 'row')} that fit several genes, which would make false edges.",
+        ),
+        (nameless := row_genes.count("") - several, f"Left out {counted(nameless, 'row')} with no gene."),
+        (renamed, f"Brought {counted(renamed, 'former gene name')} up to date."),
+        (unclear, f"Left out gene names that a spreadsheet turned into dates: {listed(unclear)}."),
+    )
+    return Identities(row_genes, lookup, shared, [note for found, note in findings if found])
+
+
+def _split(label: str) -> tuple[str, ...]:
+    """The keys of the genes that one cell names."""
+    if label.isalnum() and label.upper() not in ("NULL", "NONE", "CONTROL"):
+        return (label.upper(),)
+    names = (_undated(key(part)) for part in _SEVERAL.split(label))
+    return tuple(name for name in names if not _NO_GENE.fullmatch(name))
+
+
+def _undated(name: str) -> str:
+    """3-Mar was MARCH3 and 9-Sep was SEPT9, but 1-Mar may have been MARCH1 or MARC1, and 2-Sep SEPT2 or SEP2."""
+    if not _DATE.fullmatch(name):
+        return name
+    if match := _DAY_AND_MONTH.fullmatch(name):
+        number, family = int(match[1] or match[4]), _GENE_FAMILY.get(match[2] or match[3])
+        if family and 3 <= number <= 14:
+            return f"{family}{number}"
+    return ""
+
+
+def _spellings(symbols: Iterable[str]) -> dict[str, str]:
+    return {symbol.strip().upper(): symbol.strip() for symbol in sorted(symbols)}
+
+
+def _current_symbols(
+    symbols: set[str], ids: set[str], spellings: Iterable[str], organism: str
+) -> dict[str, str]:
+    """Approved symbols for the keys of human genes. Other organisms keep their own names."""
+    if organism and "homo sapiens" not in organism.lower():
+        return {}
+    # Mouse and rat symbols are written Tlr4. They follow human symbols, but not human aliases.
+    rodent = not organism and 2 * sum(name[:1].isupper() and name[1:].islower() for name in spellings) > len(
+        symbols
+    )
+    direct = human_symbols(symbols | ids, ["symbol"])
+    indirect = human_symbols(symbols - direct.keys(), ["former"] if rodent else ["former", "alias"])
+    if not organism and 3 * len(symbols & direct.keys()) < len(symbols - indirect.keys()):
+        return {name: symbol for name, symbol in direct.items() if is_id(name)}
+    # A name that stands beside its supposed successor is some other gene.
+    present = {direct[name] for name in symbols & direct.keys()}
+    return direct | {
+        name: symbol for name, symbol in indirect.items() if symbol not in present and symbol != AMBIGUOUS
+    }

@@ -1,0 +1,30 @@
+"""How large an input may be. Each limit lies above what expression studies need."""
+
+from robcov.errors import RobcovError
+
+MAX_FILE_BYTES = 1_000_000_000
+MAX_UNPACKED_BYTES = 4_000_000_000
+MAX_TABLE_BYTES = 500_000_000  # a user's own table, platform or sample sheet, unpacked
+MAX_WORKBOOK_CELLS = 20_000_000
+MAX_METADATA_BYTES = 100_000_000  # the descriptions in a GEO file, or a GMT file
+MAX_LINE_BYTES = 32_000_000
+MAX_PACKING = 200  # expression tables shrink by a factor of 2 to 30
+MAX_SAMPLES = 20_000
+MAX_CHARACTERISTICS = 1_000
+MAX_ROWS = 500_000
+MAX_VALUES = 150_000_000
+MIN_SAMPLES = 5
+
+
+def size(n_bytes: int) -> str:
+    return f"{n_bytes / 1e9:.3g} GB" if n_bytes >= 1e9 else f"{n_bytes / 1e6:.3g} MB"
+
+
+def check_shape(name: str, n_samples: int, n_rows: int) -> None:
+    for count, limit, noun in (
+        (n_samples, MAX_SAMPLES, "samples"),
+        (n_rows, MAX_ROWS, "probes or genes"),
+        (n_samples * n_rows, MAX_VALUES, "values"),
+    ):
+        if count > limit:
+            raise RobcovError(f"{name} has more than the limit of {limit:,} {noun}. Use a part of it.")

@@ -1,0 +1,103 @@
+"""From stored values to a log scale on which samples can be compared. Arrays are samples × rows."""
+
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from robcov.studies.study import Assay
+
+Values = NDArray[np.float64]
+Scale = Literal["log", "linear", "counts"]
+
+MIN_ROWS_FOR_BACKGROUND = 1000
+
+
+def median(values: Values, axis: int) -> Values:
+    """The median of the values that are there, or NaN. NumPy's own is slow, and warns."""
+    ordered = np.sort(values, axis=axis)
+    present = np.count_nonzero(~np.isnan(values), axis=axis, keepdims=True)
+    low, high = (
+        np.take_along_axis(ordered, np.maximum(i, 0), axis) for i in ((present - 1) // 2, present // 2)
+    )
+    return (low / 2 + high / 2).squeeze(axis)
+
+
+def sample_quantiles(values: Values, shares: list[float]) -> Values:
+    """Samples × shares; each quantile is one of the sample's values, so one wild value cannot move it."""
+    quantiles = np.full((len(values), len(shares)), np.nan)
+    for out, sample in zip(quantiles, values, strict=True):
+        if (ordered := np.sort(sample[np.isfinite(sample)])).size:
+            out[:] = ordered[(np.array(shares) * (ordered.size - 1)).astype(int)]
+    return quantiles
+
+
+def recognise_scale(values: Values, assay: Assay) -> Scale:
+    """Judge by the typical sample, so that one odd array decides nothing."""
+    shares = [0.25, 0.75, 0.99 if values.shape[1] > 100 else 1.0]
+    low, high, top = median(sample_quantiles(values, shares), axis=0)
+    # Logs stay under about 22, except PCR cycles, which reach 40 but have no long upper tail.
+    if not (top > 50 or top > max(22, 4 * high)) or low < -high / 2:
+        return "log"
+    whole = assay != "array" and all(not np.any((row < 0) | (row % 1 > 0)) for row in values)
+    return "counts" if whole else "linear"
+
+
+def logged(values: Values) -> tuple[Values, str]:
+    """log2 of linear values, and a sentence on how zeros and negative values were handled."""
+    lowest = np.nanmin(values)
+    if lowest > 0:
+        return np.log2(values), "Took log2 of the values, which were not on a log scale."
+    if lowest == 0:
+        return np.log2(values + 1), "Took log2(x + 1) of the values, which were not logged and include zeros."
+    # Negative values are noise around the background, so their size says where the log should level off.
+    noise = 2 * np.median(-values[values < 0])
+    return (
+        np.arcsinh(values / noise) / np.log(2) + np.log2(noise / 2),
+        "Took a generalised log2 of the values, which were not logged and include negative numbers.",
+    )
+
+
+def well_counted(counts: Values, min_count: float) -> NDArray[np.bool_]:
+    """Rows with `min_count` reads, at the median depth, in at least a quarter of the samples."""
+    depths = np.nansum(counts, axis=1, keepdims=True)
+    return np.mean(counts >= min_count * depths / np.median(depths), axis=0) >= 0.25
+
+
+def size_factors(counts: Values) -> Values:
+    """Each sample's median ratio to the genes' geometric means (Anders and Huber 2010).
+
+    This corrects for depth and for composition: a few very abundant genes do not move a median.
+    """
+    logs = np.log(counts, out=np.full_like(counts, np.nan), where=counts > 0)
+    seen = np.count_nonzero(counts > 0, axis=0)
+    # Genes counted in every sample, or in sparse data the tenth that is counted most often.
+    logs = logs[:, seen >= max(1, np.quantile(seen, 0.9))]
+    ratios = (
+        np.nan_to_num(median(logs - np.nanmean(logs, axis=0), axis=1)) if logs.size else np.zeros(len(logs))
+    )
+    return np.exp(ratios - ratios.mean())
+
+
+def quantile_normalised(values: Values) -> Values:
+    """Give each sample the median of the samples' distributions. Ties stay tied and gaps stay gaps."""
+    grid = np.linspace(0, 1, values.shape[1])
+    curves = np.empty_like(values)
+    for curve, sample in zip(curves, values, strict=True):
+        ordered = np.sort(sample[~np.isnan(sample)])
+        curve[:] = np.interp(grid, np.linspace(0, 1, len(ordered)), ordered)
+    target = median(curves, axis=0)
+    for out, sample in zip(curves, values, strict=True):
+        present = ~np.isnan(sample)
+        _, position, ties = np.unique(sample[present], return_inverse=True, return_counts=True)
+        ranks = (np.cumsum(ties) - (ties + 1) / 2) / max(present.sum() - 1, 1)
+        out[~present], out[present] = np.nan, np.interp(ranks, grid, target)[position]
+    return curves
+
+
+def at_background(values: Values) -> NDArray[np.bool_]:
+    """Rows that lie in the lowest quarter of nine in ten arrays. Log ratios and small panels have none."""
+    low, middle = sample_quantiles(values, [0.25, 0.5]).T
+    if values.shape[1] < MIN_ROWS_FOR_BACKGROUND or np.median(middle) < 1:
+        return np.zeros(values.shape[1], dtype=bool)
+    return np.mean(values <= low[:, None], axis=0) >= 0.9

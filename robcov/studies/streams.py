@@ -1,0 +1,119 @@
+"""The bytes of a file, unpacked if need be, within the limits."""
+
+import gzip
+import hashlib
+import io
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any
+
+from robcov import progress
+from robcov.errors import RobcovError
+from robcov.settings import File, Files
+from robcov.studies import limits
+from robcov.studies.wording import brief
+
+Stream = io.BufferedReader
+
+
+class DamagedFile(RobcovError):
+    """A file is cut off or corrupt, so another copy may do."""
+
+    @classmethod
+    def named(cls, name: str, sign: str) -> "DamagedFile":
+        return cls(f"{name} is cut off or corrupt: {sign}. Get a complete copy of the file.")
+
+
+@dataclass(frozen=True)
+class Input:
+    """A file on disk or in memory, and its name for messages."""
+
+    name: str
+    content: Path | bytes
+
+    def raw(self) -> IO[bytes]:
+        if isinstance(self.content, bytes):
+            return io.BytesIO(self.content)
+        try:
+            return self.content.open("rb")
+        except OSError as error:
+            raise RobcovError(f"Cannot read {self.content}: {error.strerror}. Check the path.") from None
+
+    @contextmanager
+    def open(self, limit: int | None = None) -> Iterator[Stream]:
+        with self.raw() as raw:
+            unpacked = _Unpacked(self.name, raw, limit or limits.MAX_UNPACKED_BYTES)
+            with io.BufferedReader(unpacked, 1 << 16) as stream:
+                yield stream
+
+    def read(self, limit: int) -> bytes:
+        with self.open(limit) as stream:
+            return b"".join(iter(lambda: stream.read(1 << 22), b""))
+
+    def head(self) -> bytes:
+        with self.open() as stream:
+            return stream.read(1 << 14)
+
+
+def given(file: File, files: Files | None) -> Input:
+    """The content that an interface has supplied for a file. Its name is never opened."""
+    if files is None or file not in files:
+        raise RobcovError(f"This analysis needs the file {brief(file.name)}. Provide it again.")
+    return Input(brief(file.name), files[file])
+
+
+class _Unpacked(io.RawIOBase):
+    """Reads a plain or gzipped file, reports progress, and turns every fault into a message."""
+
+    def __init__(self, name: str, raw: IO[bytes], limit: int) -> None:
+        self._name, self._raw, self._limit = name, raw, limit
+        self._size, self._done = raw.seek(0, io.SEEK_END), 0
+        raw.seek(0)
+        packed = raw.read(2) == b"\x1f\x8b"
+        raw.seek(0)
+        self._check_size(self._size, min(limit, limits.MAX_FILE_BYTES) if packed else limit, "is larger than")
+        self._source: Any = gzip.GzipFile(fileobj=raw) if packed else raw
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            count = self._source.readinto(buffer)
+        except (EOFError, zlib.error, gzip.BadGzipFile):
+            raise DamagedFile.named(self._name, "it does not unpack") from None
+        if (self._done + count) >> 23 > self._done >> 23:
+            progress.report(f"Reading {self._name}", self._raw.tell() / self._size)
+        self._done += count
+        self._check_size(self._done, self._limit, "unpacks to more than")
+        check_packing(self._name, self._raw.tell(), self._done)
+        return count
+
+    def _check_size(self, size: int, limit: int, verb: str) -> None:
+        if size > limit:
+            raise RobcovError(f"{self._name} {verb} the limit of {limits.size(limit)}. Use a part of it.")
+
+
+def check_packing(name: str, packed: int, unpacked: int) -> None:
+    if unpacked > max(20_000_000, limits.MAX_PACKING * packed):
+        raise RobcovError(
+            f"{name} unpacks to more than the limit of {limits.MAX_PACKING} times its size, as no table of "
+            "expression does. Check that it is the right file."
+        )
+
+
+def is_web_page(head: bytes) -> bool:
+    start = head.removeprefix(b"\xef\xbb\xbf").lstrip().lower()
+    return start.startswith((b"<!doctype", b"<html", b"<head", b"<body", b"<?xml", b"<!--", b"<script"))
+
+
+def digest(*inputs: Input | None) -> str:
+    """SHA-256 of one file, or of the checksums of several."""
+    digests = []
+    for each in filter(None, inputs):
+        with each.raw() as raw:
+            digests.append(hashlib.file_digest(raw, "sha256").hexdigest())  # type: ignore[arg-type]
+    return digests[0] if len(digests) == 1 else hashlib.sha256("".join(digests).encode()).hexdigest()

@@ -1,0 +1,44 @@
+"""A study as its files store it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import pandas as pd
+
+from robcov.errors import RobcovError
+
+Assay = Literal["array", "sequencing", "unknown"]
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    name: str
+    expression: pd.DataFrame
+    """Samples × rows of the file, values as stored, gaps as NaN."""
+    samples: pd.DataFrame
+    """One row a sample and one column a characteristic, as text, gaps as NaN."""
+    annotation: pd.DataFrame | None = None
+    """The `symbol` and `id` of each column of `expression`, in order; None until a platform names them."""
+    title: str = ""
+    description: str = ""
+    organism: str = ""
+    platform: str = ""
+    platforms: tuple[str, ...] = ()
+    """Every platform of the series."""
+    assay: Assay = "unknown"
+    subject: str | None = None
+    """The characteristic that identifies subjects, if the source declares one."""
+    digest: str = ""
+    """SHA-256 of the content that was read."""
+    notes: tuple[str, ...] = ()
+
+
+class SeveralPlatforms(RobcovError):
+    """A series was measured on several platforms, and the user has to choose one of `choices`."""
+
+    def __init__(self, name: str, choices: tuple[str, ...]) -> None:
+        super().__init__(name, choices)
+        self.name, self.choices = name, choices
+
+    def __str__(self) -> str:
+        return f"{self.name} has several platforms. Choose one of them: {', '.join(self.choices)}."
