@@ -27,9 +27,9 @@ class Preparation(Frozen):
     """Give every sample the same distribution of values."""
     probes: Literal["highest-mean", "highest-variance", "mean", "median"] = "highest-mean"
     """How a gene with several probes gets one value."""
-    max_missing: float = Field(0.2, ge=0, le=0.5)
+    max_missing: float = Field(default=0.2, ge=0, le=0.5)
     """Leave out a gene with more than this share of missing values; other gaps get the gene's median."""
-    min_count: float = Field(10, ge=0, le=10_000)
+    min_count: float = Field(default=10, ge=0, le=10_000)
     """For counts: leave out a gene that reaches this many reads in less than a quarter of the samples."""
     background: Literal["keep", "drop"] = "keep"
     """What to do with genes that stay at an array's background level."""
@@ -57,5 +57,5 @@ class Genes(Frozen):
     """Pathways, each a KEGG id, or the name or id of a gene set."""
     gene_sets: File | None = None
     """A GMT file to take the pathways from."""
-    most_variable: int | None = Field(None, ge=2, le=MAX_GENES)
+    most_variable: int | None = Field(default=None, ge=2, le=MAX_GENES)
     """Also analyse this many of the most variable genes."""

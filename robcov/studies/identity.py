@@ -15,8 +15,12 @@ _MONTHS = "(?:MAR|SEP|SEPT|OCT|DEC|FEB|NOV|APR)"
 _DATE = re.compile(
     rf"\d\d?[-. ]+{_MONTHS}(?:[- ]\d+)?|{_MONTHS}[- ]\d\d|\d{{1,4}}[-/.]\d\d?[-/.]\d{{2,4}}(?: .*)?"
 )
-_DAY_AND_MONTH = re.compile(r"0?(\d\d?)-([A-Z]+)|([A-Z]+)-0?(\d\d?)")
-_GENE_FAMILY = {"MAR": "MARCH", "SEP": "SEPT", "SEPT": "SEPT"}
+_DATED_GENES = {
+    date: f"{family}{day}"
+    for month, family, days in (("MAR", "MARCH", range(3, 12)), ("SEP", "SEPT", range(1, 15)))
+    for day in days
+    for date in (f"{day}-{month}", f"{day:02}-{month}", f"{month}-{day:02}")
+} | {"15-SEP": "SEP15", "1-DEC": "DEC1"}
 
 
 @dataclass(frozen=True)
@@ -38,13 +42,20 @@ def identify(study: Study) -> Identities:
             f"Give {table} as the platform."
         )
     labels = list(zip(study.annotation["symbol"].tolist(), study.annotation["id"].tolist(), strict=True))
+    # Affymetrix's controls measure real genes, but only to check the array.
+    controls = (row.upper().startswith("AFFX") for row in study.expression.columns.tolist())
+    labels = [("", "") if control else label for control, label in zip(controls, labels, strict=True)]
     parts = {label: (_split(label[0]), _split(label[1])) for label in set(labels)}
     symbols = {name for names, _ in parts.values() for name in names}
     ids = {name for _, names in parts.values() for name in names}
     spelling = _spellings(symbol for symbol, _ in parts)
     current = _current_symbols(symbols, ids, spelling.values(), study.organism)
+    if not _ids_agree(parts.values(), current):
+        current = {name: symbol for name, symbol in current.items() if name in symbols}
+        parts = {label: (names, ()) for label, (names, _) in parts.items()}
 
-    gene_of, shared = {}, set()
+    gene_of = {}
+    shared: set[str] = set()
     claims: dict[str, set[str]] = {}
     for label, (names, numbers) in parts.items():
         by_id = {current.get(number) for number in numbers}
@@ -70,13 +81,24 @@ def identify(study: Study) -> Identities:
     findings = (
         (
             several,
-            f"Left out {counted(several, 'row')} that fit several genes, which would make false edges.",
+            f"Left out {counted(several, 'row')} shared by several genes, to avoid false edges.",
         ),
         (nameless := row_genes.count("") - several, f"Left out {counted(nameless, 'row')} with no gene."),
         (renamed, f"Brought {counted(renamed, 'former gene name')} up to date."),
         (unclear, f"Left out gene names that a spreadsheet turned into dates: {listed(unclear)}."),
     )
     return Identities(row_genes, lookup, shared, [note for found, note in findings if found])
+
+
+def may_be_human(organism: str) -> bool:
+    return not organism or "homo sapiens" in organism.lower()
+
+
+def _ids_agree(rows: Iterable[tuple[tuple[str, ...], tuple[str, ...]]], current: dict[str, str]) -> bool:
+    """False for a column that is called "gene id" but holds some other numbers."""
+    pairs = [(current.get(names[0]), current.get(ids[0])) for names, ids in rows if names and ids]
+    verdicts = [by_name == by_id for by_name, by_id in pairs if by_name and by_id]
+    return 2 * sum(verdicts) >= len(verdicts)
 
 
 def _split(label: str) -> tuple[str, ...]:
@@ -88,14 +110,8 @@ def _split(label: str) -> tuple[str, ...]:
 
 
 def _undated(name: str) -> str:
-    """3-Mar was MARCH3 and 9-Sep was SEPT9, but 1-Mar may have been MARCH1 or MARC1, and 2-Sep SEPT2 or SEP2."""
-    if not _DATE.fullmatch(name):
-        return name
-    if match := _DAY_AND_MONTH.fullmatch(name):
-        number, family = int(match[1] or match[4]), _GENE_FAMILY.get(match[2] or match[3])
-        if family and 3 <= number <= 14:
-            return f"{family}{number}"
-    return ""
+    """3-Mar was MARCH3 and 9-Sep was SEPT9, but 1-Mar may have been MARCH1 or MARC1."""
+    return _DATED_GENES.get(name, "") if _DATE.fullmatch(name) else name
 
 
 def _spellings(symbols: Iterable[str]) -> dict[str, str]:
@@ -106,7 +122,7 @@ def _current_symbols(
     symbols: set[str], ids: set[str], spellings: Iterable[str], organism: str
 ) -> dict[str, str]:
     """Approved symbols for the keys of human genes. Other organisms keep their own names."""
-    if organism and "homo sapiens" not in organism.lower():
+    if not may_be_human(organism):
         return {}
     # Mouse and rat symbols are written Tlr4. They follow human symbols, but not human aliases.
     rodent = not organism and 2 * sum(name[:1].isupper() and name[1:].islower() for name in spellings) > len(

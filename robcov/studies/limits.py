@@ -8,6 +8,7 @@ MAX_TABLE_BYTES = 500_000_000  # a user's own table, platform or sample sheet, u
 MAX_WORKBOOK_CELLS = 20_000_000
 MAX_METADATA_BYTES = 100_000_000  # the descriptions in a GEO file, or a GMT file
 MAX_LINE_BYTES = 32_000_000
+MAX_CACHE_BYTES = 10_000_000_000
 MAX_PACKING = 200  # expression tables shrink by a factor of 2 to 30
 MAX_SAMPLES = 20_000
 MAX_CHARACTERISTICS = 1_000
@@ -18,6 +19,26 @@ MIN_SAMPLES = 5
 
 def size(n_bytes: int) -> str:
     return f"{n_bytes / 1e9:.3g} GB" if n_bytes >= 1e9 else f"{n_bytes / 1e6:.3g} MB"
+
+
+def check_size(name: str, n_bytes: int, limit: int, verb: str) -> None:
+    if n_bytes > limit:
+        raise RobcovError(f"{name} {verb} the limit of {size(limit)}. Use a smaller study, or a part of it.")
+
+
+def check_line(name: str, n_bytes: int) -> None:
+    check_size(name, n_bytes + 1, MAX_LINE_BYTES, "has a line that is longer than")
+
+
+def check_text(name: str, n_bytes: int) -> None:
+    check_size(name, n_bytes, MAX_METADATA_BYTES, "has names and descriptions beyond")
+
+
+def check_characteristics(name: str, count: int) -> None:
+    if count > MAX_CHARACTERISTICS:
+        raise RobcovError(
+            f"{name} has more than the limit of {MAX_CHARACTERISTICS:,} characteristics. Use fewer."
+        )
 
 
 def check_shape(name: str, n_samples: int, n_rows: int) -> None:

@@ -1,12 +1,58 @@
-"""From the settings of a source to a study."""
+"""From a demo's name, an accession or files to a study whose rows have genes."""
 
-from robcov.errors import RobcovError
-from robcov.settings import Files, Source
+from os import PathLike
+from typing import Literal
+
+from robcov.settings import File, Files, Source
+from robcov.studies import geo
 from robcov.studies.bundle import DEMOS, read_demo
+from robcov.studies.streams import Input, given
 from robcov.studies.study import Study
+
+AnyPath = str | PathLike[str]
 
 
 def load_study(source: Source, files: Files | None = None) -> Study:
-    if isinstance(source.study, str) and source.study in DEMOS:
+    """The study that settings describe. Their text is a demo's name or an accession, never a path."""
+    if isinstance(source.study, str) and source.study in DEMOS and source.sample_sheet is None:
         return read_demo(source.study)
-    raise RobcovError(f"Unknown study. Choose from: {', '.join(DEMOS)}.")
+    from robcov.studies.assembly import assemble  # the readers would slow the first screen
+
+    study = given(source.study, files) if isinstance(source.study, File) else source.study
+    platform = given(source.platform, files) if isinstance(source.platform, File) else source.platform
+    sheet = given(source.sample_sheet, files) if source.sample_sheet else None
+    return assemble(study, platform, sheet, source.genes_in, online=True)
+
+
+def read_study(
+    path: AnyPath,
+    platform: AnyPath | None = None,
+    *,
+    sample_sheet: AnyPath | None = None,
+    genes_in: Literal["auto", "rows", "columns"] = "auto",
+) -> Study:
+    """Read a series matrix, family SOFT or DataSet file, or a table in CSV, TSV or xlsx, gzipped or not.
+
+    `platform` is a file that names each probe's gene, or an accession such as "GPL96". An accession picks
+    among a family's platforms, and is fetched from GEO if the file does not name the genes itself.
+    """
+    from robcov.studies.assembly import assemble
+
+    sheet = Input.at(sample_sheet) if sample_sheet else None
+    return assemble(Input.at(path), _platform(platform), sheet, genes_in, online=False)
+
+
+def fetch_study(
+    accession: str, platform: AnyPath | None = None, *, sample_sheet: AnyPath | None = None
+) -> Study:
+    """Fetch a GEO series (GSE) or DataSet (GDS) with its platform's annotation, through the cache."""
+    from robcov.studies.assembly import assemble
+
+    sheet = Input.at(sample_sheet) if sample_sheet else None
+    return assemble(accession, _platform(platform), sheet, "auto", online=True)
+
+
+def _platform(platform: AnyPath | None) -> str | Input | None:
+    if not platform:
+        return None
+    return platform if isinstance(platform, str) and geo.accession(platform, "GPL") else Input.at(platform)

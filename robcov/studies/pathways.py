@@ -5,7 +5,9 @@ from collections.abc import Sequence
 
 from robcov.errors import RobcovError
 from robcov.settings import Files, Genes, GeneSet
-from robcov.studies.gene_sets import parse_gmt, wikipathways
+from robcov.studies.downloads import Unavailable
+from robcov.studies.gene_sets import parse_gene_sets, wikipathways
+from robcov.studies.kegg import HOME, fetch_pathway, kegg_id
 from robcov.studies.streams import given
 from robcov.studies.wording import brief, nearest
 
@@ -13,7 +15,7 @@ from robcov.studies.wording import brief, nearest
 def resolve_pathways(genes: Genes, files: Files | None = None) -> tuple[GeneSet, ...]:
     """Each pathway as a set of genes: from the user's GMT file, else WikiPathways, else KEGG."""
     named = any(isinstance(pathway, str) for pathway in genes.pathways)
-    own = parse_gmt(given(genes.gene_sets, files)) if genes.gene_sets and named else ()
+    own = parse_gene_sets(given(genes.gene_sets, files)) if genes.gene_sets and named else ()
     sets = (each if isinstance(each, GeneSet) else _find(each, own) for each in genes.pathways)
     return tuple(dict.fromkeys(sets))
 
@@ -34,6 +36,15 @@ def _find(name: str, own: Sequence[GeneSet]) -> GeneSet:
             raise RobcovError(
                 f"Several gene sets are called '{brief(name)}'. Use an id, or rename one of them."
             )
+    if pathway := kegg_id(name):
+        try:
+            return fetch_pathway(pathway)
+        except Unavailable as error:
+            cause = str(error).partition(". Check")[0]
+            raise Unavailable(
+                f"{cause}, so {pathway} is not at hand. Try again later, choose from the bundled "
+                f"WikiPathways sets, or save {HOME}/get/{pathway} and give it as the gene sets."
+            ) from None
     labels = [f"{each.name} ({each.id})" if each.id else each.name for each in own or wikipathways()]
     near = "; ".join(map(brief, nearest(name, labels)))
     remedy = (

@@ -109,8 +109,8 @@ def prepare(study: Study, preparation: Preparation | None = None) -> PreparedStu
     if gaps:
         table = np.where(np.isnan(table), scales.median(table, axis=0), table)
     kept = set(genes[rows])
-    dropped = {gene: step for gene, step in sorted(zip(genes[faults != ""], faults[faults != ""], strict=True))
-               if gene and gene not in kept}  # fmt: skip
+    failed = sorted(zip(genes[faults != ""], faults[faults != ""], strict=True))
+    dropped = {gene: step for gene, step in failed if gene and gene not in kept}
 
     subject = subject_column(study, preparation.subject)
     subjects = subjects_of(samples, subject) if subject else None

@@ -13,7 +13,8 @@ from robcov.studies.study import Study
 from robcov.studies.wording import brief, counted, listed
 
 _SUBJECT = re.compile(
-    r"(subject|patient|donor|individual|participant|volunteer|animal)[ _.-]*(id|identifier|number|no\.?|code|#)?",
+    r"(subject|patient|donor|individual|participant|volunteer|animal)"
+    r"[ _.-]*(id|identifier|number|no\.?|code|#)?",
     re.IGNORECASE,
 )
 
@@ -25,6 +26,18 @@ def characteristic(samples: pd.DataFrame, name: str) -> pd.Series:
             return samples[column]
     known = f"Choose from: {listed(samples, 12)}." if samples.shape[1] else "Add a sample sheet."
     raise RobcovError(f"The samples have no characteristic '{brief(name)}'. {known}")
+
+
+def _value_in(column: pd.Series, value: str) -> str:
+    choices = sorted(column.dropna().unique())
+    matches = (
+        [value] if value in choices else [each for each in choices if each.casefold() == value.casefold()]
+    )
+    if len(matches) != 1:
+        raise RobcovError(
+            f"No sample has {brief(column.name)} '{brief(value)}'. Choose from: {listed(choices, 12)}."
+        )
+    return matches[0]
 
 
 def sample_groups(samples: pd.DataFrame) -> dict[tuple[str, str], int]:
@@ -44,13 +57,7 @@ def chosen_samples(study: Study, preparation: Preparation) -> tuple[np.ndarray, 
     for name in dict.fromkeys(name.casefold() for name, _ in preparation.keep):
         column = characteristic(study.samples, name)
         values = [value for other, value in preparation.keep if other.casefold() == name]
-        folded = column.map(str.casefold, na_action="ignore")
-        if absent := [value for value in values if not folded.eq(value.casefold()).any()]:
-            choices = listed(sorted(column.dropna().unique()), 12)
-            raise RobcovError(
-                f"No sample has {brief(column.name)} '{brief(absent[0])}'. Choose from: {choices}."
-            )
-        kept &= folded.isin([value.casefold() for value in values]).to_numpy()
+        kept &= column.isin([_value_in(column, value) for value in values]).to_numpy()
         notes.append(f"Kept the samples whose {brief(column.name)} is {listed(values)}.")
     if absent := [name for name in preparation.exclude if name not in names]:
         raise RobcovError(f"There is no sample '{brief(absent[0])}' to exclude. Samples: {listed(names)}.")

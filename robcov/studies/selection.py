@@ -10,6 +10,8 @@ from robcov.errors import RobcovError
 from robcov.settings import GeneSet
 from robcov.settings.study import MAX_GENES
 from robcov.studies import adjustment
+from robcov.studies.annotation import gene_share
+from robcov.studies.identity import may_be_human
 from robcov.studies.names import AMBIGUOUS, human_symbols, is_id, key
 from robcov.studies.preparation import BACKGROUND, CONSTANT, LOW, MISSING, PreparedStudy
 from robcov.studies.wording import brief, counted, listed
@@ -106,6 +108,8 @@ def _match(
     """For each pathway, the step at which each gene is lost ("" if found); and symbols for bare ids."""
     keys = {entry: [key(name) for name in entry.split("|")] for each in gene_sets for entry in each.genes}
     human = human_symbols(name for names in keys.values() for name in names if name not in prepared.lookup)
+    if not may_be_human(prepared.study.organism) and gene_share(sorted(prepared.lookup), numbers=False) < 0.1:
+        human = {}  # A mouse's Fadd is the human FADD, but E. coli's fadD is not.
     outcomes, labels = {}, {}
     for entry, names in keys.items():
         symbols = [human[name] for name in names if human.get(name)]
@@ -121,7 +125,8 @@ def _match(
             outcomes[entry] = (*symbols, written)[0], UNCLEAR if human.get(names[0]) == AMBIGUOUS else ABSENT
     fates: dict[str, dict[str, str]] = {}
     for each in dict.fromkeys(gene_sets):
-        fates[_unused(each.name, fates)] = dict(outcomes[entry] for entry in each.genes)
+        name = f"{each.name} ({each.id})" if each.name in fates and each.id else each.name
+        fates[_unused(name, fates)] = dict(outcomes[entry] for entry in each.genes)
     symbols_given = pd.Series(labels, dtype=object)
     return fates, symbols_given[~symbols_given.duplicated(keep=False)].to_dict()
 

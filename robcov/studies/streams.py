@@ -1,14 +1,16 @@
 """The bytes of a file, unpacked if need be, within the limits."""
 
-import gzip
 import hashlib
 import io
-import zlib
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from os import PathLike
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, TypeAlias
+
+from isal import igzip, isal_zlib
 
 from robcov import progress
 from robcov.errors import RobcovError
@@ -16,7 +18,8 @@ from robcov.settings import File, Files
 from robcov.studies import limits
 from robcov.studies.wording import brief
 
-Stream = io.BufferedReader
+Stream: TypeAlias = "io.BufferedReader[Any]"
+_MARKER = re.compile(rb"\n[!^]")
 
 
 class DamagedFile(RobcovError):
@@ -34,6 +37,10 @@ class Input:
     name: str
     content: Path | bytes
 
+    @classmethod
+    def at(cls, path: str | PathLike[str]) -> "Input":
+        return cls(brief(Path(path).name), Path(path))
+
     def raw(self) -> IO[bytes]:
         if isinstance(self.content, bytes):
             return io.BytesIO(self.content)
@@ -46,7 +53,7 @@ class Input:
     def open(self, limit: int | None = None) -> Iterator[Stream]:
         with self.raw() as raw:
             unpacked = _Unpacked(self.name, raw, limit or limits.MAX_UNPACKED_BYTES)
-            with io.BufferedReader(unpacked, 1 << 16) as stream:
+            with io.BufferedReader(unpacked, 1 << 18) as stream:
                 yield stream
 
     def read(self, limit: int) -> bytes:
@@ -74,8 +81,10 @@ class _Unpacked(io.RawIOBase):
         raw.seek(0)
         packed = raw.read(2) == b"\x1f\x8b"
         raw.seek(0)
-        self._check_size(self._size, min(limit, limits.MAX_FILE_BYTES) if packed else limit, "is larger than")
-        self._source: Any = gzip.GzipFile(fileobj=raw) if packed else raw
+        limits.check_size(
+            name, self._size, min(limit, limits.MAX_FILE_BYTES) if packed else limit, "is larger than"
+        )
+        self._source: Any = igzip.GzipFile(fileobj=raw, mode="rb") if packed else raw
 
     def readable(self) -> bool:
         return True
@@ -83,18 +92,70 @@ class _Unpacked(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         try:
             count = self._source.readinto(buffer)
-        except (EOFError, zlib.error, gzip.BadGzipFile):
+        except (EOFError, isal_zlib.error, igzip.BadGzipFile):  # type: ignore[misc]
             raise DamagedFile.named(self._name, "it does not unpack") from None
         if (self._done + count) >> 23 > self._done >> 23:
             progress.report(f"Reading {self._name}", self._raw.tell() / self._size)
         self._done += count
-        self._check_size(self._done, self._limit, "unpacks to more than")
+        limits.check_size(self._name, self._done, self._limit, "unpacks to more than")
         check_packing(self._name, self._raw.tell(), self._done)
         return count
 
-    def _check_size(self, size: int, limit: int, verb: str) -> None:
-        if size > limit:
-            raise RobcovError(f"{self._name} {verb} the limit of {limits.size(limit)}. Use a part of it.")
+
+def read_line(name: str, stream: Stream) -> bytes:
+    line = stream.readline(limits.MAX_LINE_BYTES)
+    limits.check_line(name, len(line))
+    return line
+
+
+def tab_cells(line: str) -> list[str]:
+    """The cells of one line. Quotes count only around a whole cell."""
+    cells = line.rstrip("\r\n").split("\t")
+    if '"' not in line:
+        return cells
+    return [cell[1:-1].replace('""', '"') if cell[:1] == cell[-1:] == '"' else cell for cell in cells]
+
+
+class Lines:
+    """The lines of a GEO file outside its tables, which a reader takes from `stream` or by `rows`."""
+
+    def __init__(self, name: str, stream: Stream) -> None:
+        self.name, self.stream = name, stream
+        self._bytes = 0
+
+    def __iter__(self) -> "Lines":
+        return self
+
+    def __next__(self) -> str:
+        if not (line := read_line(self.name, self.stream)):
+            raise StopIteration
+        # A short line costs as much time and memory as one of fifty bytes, and a cell as one of ten.
+        self._bytes += max(len(line), 50, 10 * line.count(b"\t"))
+        limits.check_text(self.name, self._bytes)
+        return line.decode("utf-8", "replace").removeprefix("\ufeff")
+
+    def rows(self) -> Iterator[str]:
+        """The lines up to the next marker."""
+        count = 0
+        while not self._at_marker():
+            count += 1
+            limits.check_shape(self.name, 1, count)
+            yield read_line(self.name, self.stream).decode("utf-8", "replace")
+
+    def skip_rows(self) -> None:
+        while not self._at_marker():
+            block = self.stream.peek()
+            marker = _MARKER.search(block)
+            self.stream.read(marker.start() if marker else len(block) - 1)
+            read_line(self.name, self.stream)
+
+    def finish(self) -> None:
+        """Read to the end, where a gzip's checksum is."""
+        for _ in self:
+            pass
+
+    def _at_marker(self) -> bool:
+        return self.stream.peek()[:1] in (b"", b"!", b"^")
 
 
 def check_packing(name: str, packed: int, unpacked: int) -> None:
@@ -110,10 +171,10 @@ def is_web_page(head: bytes) -> bool:
     return start.startswith((b"<!doctype", b"<html", b"<head", b"<body", b"<?xml", b"<!--", b"<script"))
 
 
-def digest(*inputs: Input | None) -> str:
-    """SHA-256 of one file, or of the checksums of several."""
-    digests = []
-    for each in filter(None, inputs):
-        with each.raw() as raw:
-            digests.append(hashlib.file_digest(raw, "sha256").hexdigest())  # type: ignore[arg-type]
-    return digests[0] if len(digests) == 1 else hashlib.sha256("".join(digests).encode()).hexdigest()
+def digest(*inputs: Input, start: str = "") -> str:
+    """SHA-256 of `start` and the files' checksums."""
+    whole = hashlib.sha256(start.encode())
+    for file in inputs:
+        with file.raw() as raw:
+            whole.update(hashlib.file_digest(raw, "sha256").digest())  # type: ignore[call-overload]
+    return whole.hexdigest()

@@ -1,11 +1,13 @@
 """A study as its files store it."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
 
 import pandas as pd
 
 from robcov.errors import RobcovError
+from robcov.studies.wording import listed
 
 Assay = Literal["array", "sequencing", "unknown"]
 
@@ -36,9 +38,17 @@ class Study:
 class SeveralPlatforms(RobcovError):
     """A series was measured on several platforms, and the user has to choose one of `choices`."""
 
-    def __init__(self, name: str, choices: tuple[str, ...]) -> None:
-        super().__init__(name, choices)
-        self.name, self.choices = name, choices
+    def __init__(self, name: str, choices: tuple[str, ...], asked: str = "") -> None:
+        super().__init__(name, choices, asked)
+        self.name, self.choices, self.asked = name, choices, asked
 
     def __str__(self) -> str:
-        return f"{self.name} has several platforms. Choose one of them: {', '.join(self.choices)}."
+        cause = f"no samples on {self.asked}" if self.asked else "several platforms"
+        return f"{self.name} has {cause}. Choose the platform from: {listed(self.choices, 20)}."
+
+
+def check_sample_names(file: str, names: list[str]) -> None:
+    if "" in names:
+        raise RobcovError(f"A sample in {file} has no name. Name it, or remove it.")
+    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+        raise RobcovError(f"{file} has several samples called {listed(repeated)}. Give each its own name.")

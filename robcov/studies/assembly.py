@@ -1,0 +1,117 @@
+"""Putting a study together from its values, its platform and its sample sheet."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+
+from robcov.errors import RobcovError
+from robcov.studies import geo
+from robcov.studies.annotation import annotated
+from robcov.studies.bundle import DEMOS, read_demo
+from robcov.studies.downloads import NotFound, Unavailable
+from robcov.studies.reading import add_sample_sheet, read_file, read_platform
+from robcov.studies.streams import Input, digest
+from robcov.studies.study import SeveralPlatforms, Study
+from robcov.studies.tables import GenesIn, read_own_table
+from robcov.studies.wording import brief, counted
+
+
+def assemble(
+    source: str | Input, platform: str | Input | None, sheet: Input | None, genes_in: GenesIn, *, online: bool
+) -> Study:
+    """If `online`, a platform that is needed and not given is fetched."""
+    table = platform if isinstance(platform, Input) else None
+    chosen = geo.platform_accession(platform) if isinstance(platform, str) and platform else ""
+    read: list[Input] = []
+    if isinstance(source, str) and source.strip().lower() in DEMOS:
+        study = read_demo(source.strip().lower())
+    else:
+        try:
+            study, read = _values(source, chosen, genes_in)
+        except SeveralPlatforms as several:
+            # A platform's file says which one it is, in its first lines or in its name.
+            start = f"{table.head()[:1000].decode('ascii', 'replace')} {table.name}" if table else ""
+            if not (named := [name for name in re.findall(r"GPL\d+", start) if name in several.choices]):
+                raise
+            study, read = _values(source, named[0], genes_in)
+        if chosen and study.platform and chosen != study.platform:
+            raise RobcovError(
+                f"{study.name} was measured on {study.platform}, not {chosen}. Leave the platform out."
+            )
+        wanted = geo.accession(chosen or study.platform, "GPL")
+        if table is None and wanted and study.annotation is None and (online or chosen):
+            table = _fetch_platform(study, wanted)
+        elif table is None and wanted and isinstance(source, str) and study.name.startswith("GDS"):
+            # A DataSet names only one gene for each probe; the platform tells which probes fit several.
+            with suppress(NotFound):
+                table = geo.fetch_platform(wanted)
+        if table:
+            study = annotated(study, read_platform(table, study.platform))
+            read.append(table)
+    if sheet:
+        study = add_sample_sheet(study, sheet)
+        read.append(sheet)
+    return replace(study, digest=digest(*read, start=study.digest))
+
+
+def _values(source: str | Input, platform: str, genes_in: GenesIn) -> tuple[Study, list[Input]]:
+    if isinstance(source, Input):
+        file, series = source, None
+    elif series := geo.accession(source, "GSE"):
+        file = geo.fetch_series(series, platform)
+    elif dataset := geo.accession(source, "GDS"):
+        file = geo.fetch_dataset(dataset)
+    else:
+        raise RobcovError(
+            f"'{brief(source)}' is not a study. Give a GEO accession such as GSE20129 or GDS507, a "
+            f"file, or a demo: {', '.join(DEMOS)}."
+        )
+    study = read_file(file, platform, genes_in)
+    if study.expression.shape[1]:
+        return study, [file]
+    if study.assay != "sequencing":
+        raise RobcovError(f"{file.name} holds no values. Use a table from the series' supplementary files.")
+    if series:
+        return _with_counts(study, series, file)
+    raise RobcovError(
+        f"{file.name} describes an RNA-seq series and holds no values. Give its accession, to use NCBI's "
+        "counts, or give a table of counts as the study and this file as its sample sheet."
+    )
+
+
+def _with_counts(study: Study, series: str, matrix: Input) -> tuple[Study, list[Input]]:
+    remedy = (
+        "Upload a table of counts from its supplementary files, and its series matrix as the sample sheet: "
+        f"https://www.ncbi.nlm.nih.gov/geo/query/acc.cgi?acc={series}"
+    )
+    lacking = RobcovError(f"{series} is an RNA-seq series for which NCBI offers no counts. {remedy}")
+    if study.organism not in ("Homo sapiens", ""):
+        raise lacking
+    try:
+        file = geo.counts(series).get()
+    except NotFound:
+        raise lacking from None
+    except Unavailable as error:
+        raise Unavailable(f"{error} If NCBI has no counts for this RNA-seq series: {remedy}") from None
+    counts = read_own_table(file, "rows")
+    names = study.samples.index.intersection(counts.samples.index, sort=False)
+    if names.empty:
+        raise lacking
+    note = f"Used NCBI's counts, which cover {len(names):,} of the {counted(len(study.samples), 'sample')}."
+    return replace(
+        study,
+        expression=counts.expression.loc[names],
+        samples=study.samples.loc[names],
+        annotation=counts.annotation,
+        notes=(*study.notes, note),
+    ), [matrix, file]
+
+
+def _fetch_platform(study: Study, platform: str) -> Input:
+    try:
+        return geo.fetch_platform(platform)
+    except Unavailable as error:
+        raise Unavailable(
+            f"The genes of {study.name}'s probes are in the table of {platform}. {error} Then give "
+            "that file as the platform."
+        ) from None

@@ -1,0 +1,33 @@
+"""The analysis of section 7 of Avella-Medina et al. (2018), as ready settings."""
+
+import pandas as pd
+
+from robcov.settings import Genes, Preparation, Settings, Source, Tuning
+from robcov.studies import geo, kegg
+from robcov.studies.loading import load_study
+from robcov.studies.samples import sample_groups
+
+SERIES, PLATFORM, PATHWAYS, N_SAMPLES = "GSE20129", "GPL6104", ("hsa04620", "hsa03320"), 48
+
+PAPER = Settings(
+    source=Source(study=SERIES, platform=PLATFORM), genes=Genes(pathways=PATHWAYS), tuning=Tuning(edges=100)
+)
+
+
+def paper_files() -> dict[str, str]:
+    """What to download by hand where robcov cannot reach the services, by the input that takes it."""
+    remotes = {"study": geo.series_matrix(SERIES, PLATFORM), "platform": geo.submitted_platform(PLATFORM)}
+    addresses = {role: f"{remote.home}/{remote.path}" for role, remote in remotes.items()}
+    return addresses | {"gene sets": f"{kegg.HOME}/get/{'+'.join(PATHWAYS)}"}
+
+
+def paper_group(samples: pd.DataFrame) -> tuple[tuple[str, str], ...]:
+    """`Preparation.keep` for the paper's 48 samples, if exactly one group of the file has that size."""
+    groups = [group for group, size in sample_groups(samples).items() if size == N_SAMPLES]
+    members = {tuple(samples.index[samples[name] == value]) for name, value in groups}
+    return (groups[0],) if len(members) == 1 else ()
+
+
+def paper_settings() -> Settings:
+    """`PAPER` with its group of samples chosen, which takes fetching the study."""
+    return PAPER.replace(preparation=Preparation(keep=paper_group(load_study(PAPER.source).samples)))
