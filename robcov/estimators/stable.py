@@ -61,7 +61,7 @@ class _Noise:
     unit: Floats
     n_samples: int
     companions: float  # other samples of the same subject, for the average sample
-    likeness: Floats  # each variable's correlation between two samples of one subject
+    likeness: Floats  # each variable's correlation within a subject; negative once subjects are centred
 
     @classmethod
     def of(cls, unit: Floats, kept: Mask, subjects: Ints | None) -> Self:
@@ -71,7 +71,7 @@ class _Noise:
             return cls(unit, n, 0.0, np.zeros(unit.shape[1]))
         totals = np.zeros((subjects.max() + 1, unit.shape[1]))
         np.add.at(totals, subjects, unit)
-        return cls(unit, n, companions, np.clip(((totals**2).sum(axis=0) - 1) / companions, 0, 1))
+        return cls(unit, n, companions, np.clip(((totals**2).sum(axis=0) - 1) / companions, -1, 1))
 
     @property
     def n_effective(self) -> int:
@@ -84,7 +84,7 @@ class _Noise:
         return max(1.0, self.n_samples * float(np.vdot(squares, squares)) / max(squares.sum(), 1) / 3)
 
     def z_scores(self, rows: Ints, columns: Ints, signal: Floats) -> Floats:
-        inflation = 1 + self.companions * self.likeness[rows] * self.likeness[columns]
+        inflation = 1 + self.companions * np.maximum(self.likeness[rows] * self.likeness[columns], 0)
         # Two mostly zero variables can correlate through a sample or two. The variance has a floor that
         # keeps the score of a pair that rests on m samples under about 2√m.
         squares = np.ascontiguousarray(self.unit.T**2)

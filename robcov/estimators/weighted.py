@@ -10,7 +10,7 @@ from robcov.estimators.scaling import NORMAL_MAD, column_medians
 
 FADE_FROM, FADE_TO = 2.75, 4.5  # standard deviations between which a cell loses its say
 NORMAL_90 = 1.645  # nine tenths of normal values lie within this many standard deviations
-PRIOR_CELLS = 4  # a few variables say little about a sample's size, so it starts as this many typical cells
+PRIOR_CELLS = 10  # a few variables say little about a sample's size, so this many typical cells are added
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +32,10 @@ def clean_samples(standardised: Floats) -> Cleaned:
     remaining = _remaining(np.abs(evened), kept > 0)
     values = evened * remaining * kept[:, None]
     values -= np.outer(weights, weights @ values / (weights @ weights))
-    return Cleaned(values / np.sqrt(kept @ kept), np.minimum(weights, 1), (1 - remaining) * kept[:, None])
+    # Every step narrows the data a little, and standardising gave the typical variable a variance of 1.
+    norms = np.linalg.norm(values, axis=0)
+    values /= np.median(norms[norms > 0]) if norms.any() else 1.0
+    return Cleaned(values, np.minimum(weights, 1), (1 - remaining) * kept[:, None])
 
 
 def _sample_sizes(X: Floats) -> Floats:

@@ -10,3 +10,9 @@ class Evidence(Frozen):
     """How many random halves of the data each network is estimated on again."""
     seed: int = Field(0, ge=0, lt=2**32)
     """The seed of every split and permutation."""
+    group: str | None = None
+    """A characteristic of the samples, two of whose values are compared."""
+    levels: tuple[str, str] | None = None
+    """The two values of that characteristic to compare; by default the commonest."""
+    permutations: int = Field(99, ge=19, le=9999)
+    """How often the two groups are reshuffled to test their difference."""
