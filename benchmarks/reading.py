@@ -10,6 +10,7 @@ from typing import TypeVar
 
 import numpy as np
 import pandas as pd
+import pyarrow
 
 from benchmarks.timing import Comparison, best_time
 from robcov.studies import read_study
@@ -52,8 +53,6 @@ def write_family(path: Path, n_rows: int, n_samples: int) -> None:
 
 def peak_megabytes(work: Callable[[], Result]) -> tuple[float, Result]:
     """The most memory that Python and NumPy hold for `work`, plus what Arrow holds for its result."""
-    import pyarrow
-
     before = pyarrow.total_allocated_bytes()
     tracemalloc.start()
     try:
@@ -63,14 +62,13 @@ def peak_megabytes(work: Callable[[], Result]) -> tuple[float, Result]:
         tracemalloc.stop()
 
 
-def series_matrix(path: Path, n_rows: int, work: str, target: float | None) -> Iterator[Comparison]:
+def series_matrix(path: Path, work: str, target: float | None) -> Comparison:
     read_study(path)  # compiles the parser
-    ours, study = best_time(lambda: read_study(path), budget=2)
-    peer, table = best_time(
-        lambda: pd.read_csv(path, sep="\t", skiprows=3, nrows=n_rows, index_col=0), budget=2
-    )
-    np.testing.assert_allclose(study.expression.to_numpy()[:, ::50], table.iloc[::50].T, rtol=1e-15)
-    yield Comparison(work, "pandas.read_csv", ours, peer, target)
+    ours, study = best_time(lambda: read_study(path), budget=1.5)
+    # With no index column and no row count, pandas 3.1 reads a plain file on all cores.
+    peer, table = best_time(lambda: pd.read_csv(path, sep="\t", skiprows=3), budget=2)
+    np.testing.assert_allclose(study.expression.to_numpy()[:, ::50], table.iloc[:-1:50, 1:].T, rtol=1e-15)
+    return Comparison(work, "pandas.read_csv", ours, peer, target)
 
 
 def run() -> Iterator[Comparison]:
@@ -79,13 +77,13 @@ def run() -> Iterator[Comparison]:
     with tempfile.TemporaryDirectory() as name:
         plain, packed, family = (Path(name) / file for file in ("matrix.txt", "matrix.txt.gz", "family.soft"))
         write_series_matrix(plain, 22_000, 30)
-        yield from series_matrix(plain, 22_000, "Series matrix, 22,000 × 30", None)
+        yield series_matrix(plain, "Series matrix, 22,000 × 30", None)
 
         write_series_matrix(plain, 55_000, 500)
         with plain.open("rb") as source, gzip.open(packed, "wb", compresslevel=2) as target:
             shutil.copyfileobj(source, target)
-        yield from series_matrix(plain, 55_000, "Series matrix, 55,000 × 500", 2)
-        yield from series_matrix(packed, 55_000, "The same, gzipped", 2)
+        yield series_matrix(plain, "Series matrix, 55,000 × 500", 2)
+        yield series_matrix(packed, "The same, gzipped", 2)
         memory = peak_megabytes(lambda: read_study(packed))[0]
         yield Comparison("The same, memory", "the table's size", memory, 55_000 * 500 * 8 / 1e6, 1 / 3, "MB")
 

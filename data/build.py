@@ -67,7 +67,8 @@ def write_gene_names(source: Path) -> None:
         genes[column] = genes[column].mask(genes[column].duplicated(keep=False), "")
     write(genes, "genes")
 
-    taken, tiers = set(genes["symbol"].str.upper()), []
+    # NA is an alias of XK, but in a file it is far more often R's gap or another organism's gene.
+    taken, tiers = {"NA", *genes["symbol"].str.upper()}, []
     for kind, column in (("former", "Previous symbols"), ("alias", "Alias symbols")):
         names = entries.set_index("Approved symbol")[column].str.upper().str.split(",").explode().str.strip()
         pairs = pd.DataFrame({"name": names.to_numpy(), "symbol": names.index}).drop_duplicates()

@@ -2,7 +2,9 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 
 from robcov.errors import RobcovError
 from robcov.studies.wording import brief
@@ -10,8 +12,8 @@ from robcov.studies.wording import brief
 _GAPS = {"", "na", "n/a", "<na>", "nan", "null", "-", "--", "---", ".", "?", "missing"}
 _SPREADSHEET_ERROR = re.compile(r"#[\w/]+[!?]?")
 _GROUPED = {
-    ".": re.compile(r"[-+]?[1-9]\d{0,2}(?:[,' \xa0\u202f]\d{3})+(?:\.\d*)?"),
-    ",": re.compile(r"[-+]?[1-9]\d{0,2}(?:[.' \xa0\u202f]\d{3})+(?:,\d*)?"),
+    ".": re.compile(r"[-+]?[1-9]\d{0,2}(?:[,' ]\d{3})+(?:\.\d*)?"),
+    ",": re.compile(r"[-+]?[1-9]\d{0,2}(?:[.' ]\d{3})+(?:,\d*)?"),
 }
 
 
@@ -21,7 +23,10 @@ def is_gap(cell: str) -> bool:
 
 def number(cell: str, decimal: str = ".") -> float | None:
     """A cell's value, NaN for a gap, or None for a word."""
-    text = cell.strip().replace("\u2212", "-")
+    if decimal == "." and "_" not in cell:
+        with suppress(ValueError):
+            return float(cell)
+    text = unicodedata.normalize("NFKC", cell).strip().replace("\u2212", "-")
     if _GROUPED[decimal].fullmatch(text):
         text = re.sub(rf"[^-\d{decimal}]", "", text)
     if "_" in text or (decimal == "," and "." in text and len(text) > 1):

@@ -6,15 +6,18 @@ from typing import Any
 import numba
 import numpy as np
 
+from robcov import parallel, progress
 from robcov.studies import cells, limits
+from robcov.studies.lines import Lines, tab_cells
 from robcov.studies.scales import Values
-from robcov.studies.streams import DamagedFile, Stream, read_line
+from robcov.studies.streams import DamagedFile
 from robcov.studies.wording import brief
 
 Bytes = np.ndarray
 SKIP, LABEL = -1, -2
 TAB, NEWLINE, RETURN, PLUS, MINUS, POINT, ZERO, NINE, E, BANG, CARET = b"\t\n\r+-.09e!^"
-NULL, LOWER_CASE = tuple(b"null"), 32
+LOWER_CASE = 32
+_GAPS = tuple(int.from_bytes(word) for word in (b"null", b"na", b"nan"))
 _POWERS = np.array([float(10**power) for power in range(23)])  # those that a float holds exactly
 
 # No fast mathematics, which would round differently. Nothing is allocated, so nothing is reference-counted.
@@ -50,8 +53,17 @@ def _digits(text: Bytes, at: int, value: int) -> tuple[int, int]:
 
 
 @_step
+def _gap_end(text: Bytes, start: int) -> int:
+    """The end of null, NA or NaN in any case, or else `start`."""
+    at, word = start, 0
+    while at - start < 5 and _byte(text, at) > RETURN:
+        at, word = at + 1, word << 8 | _byte(text, at) | LOWER_CASE
+    return at if word in _GAPS else start
+
+
+@_step
 def _decimal(text: Bytes, start: int) -> tuple[int, float]:
-    """Where a number or "null" ends, and its value. Anything unusual ends where it starts."""
+    """Where a number or a gap ends, and its value. Anything unusual ends where it starts."""
     first = start + (_byte(text, start) == MINUS)
     point, digits = _digits(text, first, 0)
     at, exponent = point, 0
@@ -60,10 +72,7 @@ def _decimal(text: Bytes, start: int) -> tuple[int, float]:
         exponent = point + 1 - at
     length = point - first - exponent
     if length == 0:
-        for offset, letter in enumerate(NULL):
-            if _byte(text, start + offset) | LOWER_CASE != letter:
-                return start, np.nan
-        return start + len(NULL), np.nan
+        return _gap_end(text, start), np.nan
     if _byte(text, at) | LOWER_CASE == E:
         sign = _byte(text, at + 1)
         after = at + 1 + (sign == MINUS) + (sign == PLUS)
@@ -110,63 +119,61 @@ def _parse_rows(text: Bytes, slots: np.ndarray, values: Values, labels: Bytes) -
 
 
 def read_table(
-    file: str,
-    stream: Stream,
-    header: list[str],
-    slots: list[int],
-    expected_rows: int,
-    *,
-    ragged: bool = False,
+    lines: Lines, header: list[str], slots: list[int], expected_rows: int, *, ragged: bool = False
 ) -> GeoTable:
-    """Read rows up to a line that starts with ! or ^. A slot is SKIP, LABEL or a column of the result."""
+    """Read the rows that come next. A column's slot is SKIP, LABEL or its place in the result."""
     width, slot_array = max(slots) + 1, np.array(slots, dtype=np.int64)
-    limits.check_shape(file, width, expected_rows)
-    values, labels, rows = np.empty((expected_rows + 1, width)), bytearray(), 0
-    block, scratch = b"", np.empty(0, dtype=np.uint8)
-    while True:
+    limits.check_shape(lines.name, width, expected_rows)
+    values, labels, rows, blanks = np.empty((expected_rows + 1, width)), bytearray(), 0, 0
+    while lines.in_table():
+        # Plain rows usually fill a fresh block, so only that is worth sharing out.
+        n_pieces = min(parallel.cores(), 4) if lines.at == 0 and width > 1 else 1
+        new_rows, new_labels = _parse_block(lines, n_pieces, slot_array, values[rows:])
+        if not new_rows and (row := lines.take()).strip():
+            new_rows, new_labels = 1, _parse_odd_row(lines.name, row, header, slots, values[rows], ragged)
+        rows, blanks = rows + new_rows, blanks + (not new_rows)
+        labels += new_labels
+        limits.check_text(lines.name, len(labels) + 10_000 * blanks)
+        limits.check_shape(lines.name, width, rows)
         if rows == len(values):
-            limits.check_shape(file, width, rows)
             values.resize((rows + rows // 4 + 16, width), refcheck=False)
-        if not (block := block or stream.peek()) or block[0] in (BANG, CARET):
-            break
-        text = np.frombuffer(block, dtype=np.uint8, count=block.rfind(b"\n") + 1)
-        if len(scratch) < len(text):
-            scratch = np.empty(len(text), dtype=np.uint8)
-        done, new_rows, written = _parse_rows(text, slot_array, values[rows:], scratch)
-        if done:
-            stream.read(done)
-            labels += scratch[:written].data
-            rows += new_rows
-        elif block[0] in (NEWLINE, RETURN):
-            stream.read(done := len(block) - len(block.lstrip(b"\r\n")))
-        else:
-            line = read_line(file, stream)
-            done = len(line)
-            if line.strip():
-                labels += _parse_odd_row(file, line, header, slots, values[rows], ragged)
-                rows += 1
-        block = block[done:]
-        limits.check_text(file, len(labels))
     values.resize((rows, width), refcheck=False)
     return GeoTable(bytes(labels), values)
 
 
+def _parse_block(lines: Lines, n_pieces: int, slots: np.ndarray, values: Values) -> tuple[int, bytes]:
+    """Parse the plain rows that come next, and return their number and their labels."""
+    block = lines.block
+    cuts = [block.index(b"\n", len(block) * piece // n_pieces) + 1 for piece in range(1, n_pieces)]
+    pieces = np.split(np.frombuffer(block, dtype=np.uint8)[lines.at :], cuts)
+    first_rows = np.cumsum([0, *(np.count_nonzero(piece == NEWLINE) for piece in pieces[:-1])])
+
+    def parse(piece: int, _: int) -> tuple[int, int, bytes]:
+        labels = np.empty_like(pieces[piece])
+        done, rows, written = _parse_rows(pieces[piece], slots, values[first_rows[piece] :], labels)
+        return done, rows, labels[:written].tobytes()
+
+    with progress.listening(None):
+        results = parallel.run_slices(parse, n_pieces, 1, "")
+    all_rows, all_labels = 0, b""
+    for piece, (done, rows, labels) in zip(pieces, results, strict=True):
+        lines.at, all_rows, all_labels = lines.at + done, all_rows + rows, all_labels + labels
+        if done < len(piece):
+            break
+    return all_rows, all_labels
+
+
 def _parse_odd_row(
-    file: str, line: bytes, header: list[str], slots: list[int], out: Values, ragged: bool
+    file: str, line: str, header: list[str], slots: list[int], out: Values, ragged: bool
 ) -> bytes:
-    """A row with quotes, words or very long numbers, or one that straddles two blocks."""
-    row = line.rstrip(b"\r\n").split(b"\t")
+    """A row with quotes, words, very long numbers or the wrong number of cells."""
+    row = tab_cells(line)
     if any(row[len(slots) :]) or (len(row) < len(slots) and not ragged):
-        name = brief(row[0].decode("utf-8", "replace"))
-        raise DamagedFile.named(file, f"row {name} has {len(row):,} cells, not {len(slots):,}")
-    row += [b""] * (len(slots) - len(row))
+        raise DamagedFile.named(file, f"row {brief(row[0])} has {len(row):,} cells, not {len(slots):,}")
+    row += [""] * (len(slots) - len(row))
     for cell, slot, column in zip(row, slots, header, strict=False):
         if slot >= 0:
-            try:
-                out[slot] = float(cell.replace(b"_", b"?"))
-            except ValueError:
-                text = cell.decode("utf-8", "replace").strip('" ')
-                if "," in text or (value := cells.number(text)) is None:
-                    raise cells.not_a_number(file, text, row[0].decode("utf-8", "replace"), column) from None
-                out[slot] = value
-    return b"".join(cell + b"\t" for cell, slot in zip(row, slots, strict=False) if slot == LABEL)
+            if "," in cell or (value := cells.number(cell)) is None:
+                raise cells.not_a_number(file, cell, row[0], column)
+            out[slot] = value
+    return "".join(f"{cell}\t" for cell, slot in zip(row, slots, strict=False) if slot == LABEL).encode()

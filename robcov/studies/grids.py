@@ -5,6 +5,7 @@ import datetime
 import io
 import itertools
 import re
+import unicodedata
 import zipfile
 import zlib
 from collections import Counter
@@ -14,7 +15,8 @@ from dataclasses import dataclass
 
 from robcov.errors import RobcovError
 from robcov.studies import limits
-from robcov.studies.streams import DamagedFile, Input, check_packing, tab_cells
+from robcov.studies.lines import tab_cells
+from robcov.studies.streams import DamagedFile, Input, check_packing
 
 Row = list[str]
 _HEAD_ROWS, _HEAD_CELLS = 300, 200_000
@@ -35,7 +37,7 @@ class Grid:
 
 
 def stripped(row: Iterable[str]) -> Row:
-    return [cell.strip().strip("\0") for cell in row]
+    return [unicodedata.normalize("NFKC", cell).strip().strip("\0") for cell in row]
 
 
 @contextmanager
@@ -69,7 +71,7 @@ def _table_lines(file: str, text: io.TextIOWrapper) -> Iterator[str]:
     started = False
     for count, line in enumerate(iter(lambda: text.readline(limits.MAX_LINE_BYTES), "")):
         limits.check_line(file, len(line))
-        limits.check_shape(file, 1, count // 2)
+        limits.check_shape(file, 1, count - 1000)
         # "#gene<tab>S1<tab>S2" is a header.
         comment = line.startswith(("#", '"#', "```")) and line.rstrip().count("\t") < 2
         if not line.isspace() and (started or not comment):
@@ -140,7 +142,8 @@ def _workbook_rows(file: Input) -> tuple[Iterator[Row], tuple[str, ...]]:
     try:
         _check_workbook(file.name, content)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheet = max(map(workbook.get_sheet_by_name, workbook.sheet_names), key=lambda s: s.height * s.width)
+        sheets = (workbook.get_sheet_by_name(name, load_merged_cells=False) for name in workbook.sheet_names)
+        sheet = max(sheets, key=lambda each: each.height * each.width)
     except RobcovError:
         raise
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError):

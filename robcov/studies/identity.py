@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+import pandas as pd
+
 from robcov.errors import RobcovError
 from robcov.studies.names import AMBIGUOUS, human_symbols, is_id, key
 from robcov.studies.study import Study
@@ -41,10 +43,7 @@ def identify(study: Study) -> Identities:
             f"The rows of {study.name} ({listed(study.expression.columns, 2)}) are not names of genes. "
             f"Give {table} as the platform."
         )
-    labels = list(zip(study.annotation["symbol"].tolist(), study.annotation["id"].tolist(), strict=True))
-    # Affymetrix's controls measure real genes, but only to check the array.
-    controls = (row.upper().startswith("AFFX") for row in study.expression.columns.tolist())
-    labels = [("", "") if control else label for control, label in zip(controls, labels, strict=True)]
+    labels = _labels(study.annotation)
     parts = {label: (_split(label[0]), _split(label[1])) for label in set(labels)}
     symbols = {name for names, _ in parts.values() for name in names}
     ids = {name for _, names in parts.values() for name in names}
@@ -90,6 +89,22 @@ def identify(study: Study) -> Identities:
     return Identities(row_genes, lookup, shared, [note for found, note in findings if found])
 
 
+def _labels(annotation: pd.DataFrame) -> list[tuple[str, str]]:
+    """Each row's symbol and id, blank where they are not meant as a gene's."""
+    rows, symbols, ids = (
+        each.tolist() for each in (annotation.index, annotation["symbol"], annotation["id"])
+    )
+    # One NA is a gene, and many are how R writes a gap.
+    gap = "NA" if symbols.count("NA") > 3 else ""
+    # Affymetrix's controls measure real genes, but only to check the array.
+    return [
+        ("", "")
+        if row[:4].upper() == "AFFX"
+        else ("" if symbol == gap else symbol, "" if number == "NA" else number)
+        for row, symbol, number in zip(rows, symbols, ids, strict=True)
+    ]
+
+
 def may_be_human(organism: str) -> bool:
     return not organism or "homo sapiens" in organism.lower()
 
@@ -129,11 +144,12 @@ def _current_symbols(
         symbols
     )
     direct = human_symbols(symbols | ids, ["symbol"])
-    indirect = human_symbols(symbols - direct.keys(), ["former"] if rodent else ["former", "alias"])
-    if not organism and 3 * len(symbols & direct.keys()) < len(symbols - indirect.keys()):
+    former = human_symbols(symbols - direct.keys(), ["former"])
+    aliases = human_symbols(symbols - direct.keys() - former.keys(), [] if rodent else ["alias"])
+    unknown = symbols - direct.keys() - former.keys() - aliases.keys()
+    if not organism and 2 * len(symbols & direct.keys()) < len(unknown):
         return {name: symbol for name, symbol in direct.items() if is_id(name)}
-    # A name that stands beside its supposed successor is some other gene.
-    present = {direct[name] for name in symbols & direct.keys()}
-    return direct | {
-        name: symbol for name, symbol in indirect.items() if symbol not in present and symbol != AMBIGUOUS
-    }
+    # An alias that stands beside the gene's own symbol means some other gene.
+    present = {*(direct[name] for name in symbols & direct.keys()), *former.values()}
+    others = former | {name: symbol for name, symbol in aliases.items() if symbol not in present}
+    return direct | {name: symbol for name, symbol in others.items() if symbol != AMBIGUOUS}

@@ -10,7 +10,8 @@ from robcov.studies.downloads import NotFound, Remote, Service
 from robcov.studies.streams import is_web_page
 from robcov.studies.wording import brief
 
-KEGG = Service("KEGG", "ROBCOV_KEGG_URL", interval=0.4)  # it allows three calls a second
+INTERVAL = 0.4  # KEGG allows three calls a second
+KEGG = Service("KEGG", "ROBCOV_KEGG_URL", INTERVAL)
 HOME = "https://rest.kegg.jp"
 KEGG_TERMS = (
     "KEGG is © Kanehisa Laboratories. Its API is for academic use by academic users only, and offering a "
@@ -26,7 +27,9 @@ def kegg_id(text: str) -> str | None:
 
 
 def _is_whole(head: bytes, tail: bytes) -> bool:
-    return not is_web_page(head) and b"\t" in head and tail.endswith(b"\n")
+    """A list has no closing line, but its last row must end as rows do."""
+    ended = re.search(rb"(\n|\)|path:[a-z]+\d{5})\Z", tail[-20:])
+    return not is_web_page(head) and b"\t" in head and bool(ended)
 
 
 def _rows(path: str) -> list[list[str]]:

@@ -63,8 +63,8 @@ def sample_table(name: str, samples: Mapping[str, Iterable[tuple[str, str]]]) ->
 def _spelt_alike(column: dict[str, str]) -> dict[str, str]:
     """Female and female are one group, but genotypes such as Aa and aa, or Wt/wt, are not."""
     counts = Counter(sorted(value for value in column.values() if len(value) > 2 and "/" not in value))
-    usual = {value.casefold(): value for value, _ in reversed(counts.most_common())}
-    return {sample: usual.get(value.casefold(), value) for sample, value in column.items()}
+    usual = {value.casefold().rstrip("."): value for value, _ in reversed(counts.most_common())}
+    return {sample: usual.get(value.casefold().rstrip("."), value) for sample, value in column.items()}
 
 
 def _characteristics(sample: Record) -> Iterable[tuple[str, str]]:

@@ -72,7 +72,7 @@ def chosen_samples(study: Study, preparation: Preparation) -> tuple[np.ndarray, 
     leave_out(names.isin(preparation.exclude), "on request")
     stored = study.expression.to_numpy()
     present = np.isfinite(stored).sum(axis=1)
-    empty = (present < np.median(present) / 2) | np.array([not np.any(np.abs(row) > 0) for row in stored])
+    empty = (present < np.median(present) / 2) | ~((stored > 0) | (stored < 0)).any(axis=1)
     leave_out(empty, "with few or no values")
     # Among a few genes with whole numbers, two samples can be equal by chance.
     if preparation.duplicates == "drop" and (stored.shape[1] >= 50 or np.any(np.modf(stored)[0] > 0)):

@@ -4,8 +4,9 @@ import pandas as pd
 
 from robcov.studies import limits
 from robcov.studies.geo_table import LABEL, read_table
+from robcov.studies.lines import Lines, tab_cells
 from robcov.studies.metadata import Record, check_expression, declared_count, series_study
-from robcov.studies.streams import DamagedFile, Input, Lines, tab_cells
+from robcov.studies.streams import DamagedFile, Input
 from robcov.studies.study import Study, check_sample_names
 
 
@@ -30,7 +31,7 @@ def read_series_matrix(file: Input) -> Study:
         samples = _sample_records(file.name, header[1:], sample_lines)
         check_expression(file.name, series, samples.values())
         declared = max(declared_count(sample, "data_row_count") for sample in samples.values())
-        table = read_table(file.name, stream, header, [LABEL, *range(len(samples))], declared)
+        table = read_table(lines, header, [LABEL, *range(len(samples))], declared)
         if not next(lines, "").lower().startswith("!series_matrix_table_end"):
             raise DamagedFile.named(file.name, "its table has no end")
         lines.finish()

@@ -15,6 +15,7 @@ from robcov.errors import RobcovError
 from robcov.studies import limits
 from robcov.studies.annotation import Platform, annotated, gene_columns, platform_from_rows
 from robcov.studies.geo_table import LABEL, SKIP, GeoTable, read_table
+from robcov.studies.lines import Lines, tab_cells
 from robcov.studies.metadata import (
     Record,
     check_expression,
@@ -23,7 +24,7 @@ from robcov.studies.metadata import (
     sample_table,
     series_study,
 )
-from robcov.studies.streams import DamagedFile, Input, Lines, tab_cells
+from robcov.studies.streams import DamagedFile, Input
 from robcov.studies.study import SeveralPlatforms, Study, check_sample_names
 from robcov.studies.wording import brief
 
@@ -41,7 +42,7 @@ class _Entity:
 
 def _entities(lines: Lines) -> Iterator[_Entity]:
     """Whoever takes an entity may read its table; rows that are left unread are skipped."""
-    kind, name, in_table = "", "", False
+    kind, name, in_table, count = "", "", False, 0
     fields: list[str] = []
     for line in lines:
         start = line[:40].lower().rstrip()
@@ -49,6 +50,8 @@ def _entities(lines: Lines) -> Iterator[_Entity]:
         if line.startswith("^"):
             if in_table:
                 break
+            count += 1
+            limits.check_shape(lines.name, count // 2, 0)
             if kind:
                 yield _Entity(kind, name, parse_metadata(fields), [], marked=False)
             kind, _, name = (part.strip() for part in line[1:].partition("="))
@@ -69,7 +72,7 @@ def _entities(lines: Lines) -> Iterator[_Entity]:
 
 
 def _platform(entity: _Entity, lines: Lines) -> Platform | None:
-    rows = (tab_cells(row) for row in lines.rows())
+    rows = lines.rows()
     return platform_from_rows(
         lines.name, entity.name or first(entity.fields, "platform"), entity.header, rows
     )
@@ -134,6 +137,7 @@ class _Family:
         self._platforms: dict[str, str] = {}
         self._columns: dict[str, tuple[np.ndarray, np.ndarray]] = {}
         self._rows: dict[tuple[str, int], int] = {}
+        self._unfinished = False
         self._labels, self._positions = b"", np.empty(0, dtype=np.int32)
 
     def add(self, entity: _Entity, lines: Lines, platform: str) -> None:
@@ -144,13 +148,14 @@ class _Family:
         declared = declared_count(entity.fields, "data_row_count")
         if not entity.header and declared:
             raise DamagedFile.named(self.file, f"{brief(entity.name)} has lost its table")
+        self._unfinished = not entity.header and "data_row_count" not in entity.fields
         if platform not in ("", own):
             return
         self.samples[entity.name] = entity.fields
         names = [name.upper() for name in entity.header]
         if "VALUE" in names[1:]:
             slots = [LABEL, *(0 if at == names.index("VALUE", 1) else SKIP for at in range(1, len(names)))]
-            table = read_table(self.file, lines.stream, entity.header, slots, declared, ragged=True)
+            table = read_table(lines, entity.header, slots, declared, ragged=True)
             self._columns[entity.name] = self._place(table), table.values[:, 0]
             limits.check_shape(self.file, len(self.samples), len(self._rows))
 
@@ -166,8 +171,8 @@ class _Family:
         return self._positions
 
     def check(self, name: str, series: Record, platform: str) -> None:
-        choices = tuple(sorted(set(self._platforms.values())))
-        if not choices:
+        choices = tuple(sorted(set(self._platforms.values()) - {""}))
+        if not self._platforms:
             raise RobcovError(
                 f"{self.file} has no samples. Use a series matrix, or a family SOFT file with samples."
             )
@@ -175,6 +180,8 @@ class _Family:
             raise RobcovError(f"{self.file} holds a single sample. Use its series (GSE…) instead.")
         if absent := set(series.get("sample_id", ())) - self._platforms.keys():
             raise DamagedFile.named(self.file, f"it lacks {len(absent):,} of the samples that it lists")
+        if self._columns and self._unfinished:
+            raise DamagedFile.named(self.file, "it ends inside a sample")
         if not self.samples or (len(choices) > 1 and not platform):
             raise SeveralPlatforms(name, choices, platform)
         check_expression(self.file, series, self.samples.values())
@@ -200,7 +207,7 @@ def _dataset(entity: _Entity, fields: Record, subsets: list[Record], lines: Line
     labelled, slot = sorted({0, *gene_columns(header)}), {name: at for at, name in enumerate(names)}
     slots = [LABEL if at in labelled else slot.get(name, SKIP) for at, name in enumerate(header)]
     declared = declared_count(fields, "feature_count", "maximum_probes")
-    table = read_table(file, lines.stream, header, slots, declared, ragged=len(header) > len(names) + 2)
+    table = read_table(lines, header, slots, declared, ragged=len(header) > len(names) + 2)
     if not entity.marked and len(table.values) < declared:
         raise DamagedFile.named(file, f"it has {len(table.values):,} of its {declared:,} rows")
 

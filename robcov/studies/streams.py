@@ -2,7 +2,6 @@
 
 import hashlib
 import io
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -19,7 +18,6 @@ from robcov.studies import limits
 from robcov.studies.wording import brief
 
 Stream: TypeAlias = "io.BufferedReader[Any]"
-_MARKER = re.compile(rb"\n[!^]")
 
 
 class DamagedFile(RobcovError):
@@ -53,7 +51,7 @@ class Input:
     def open(self, limit: int | None = None) -> Iterator[Stream]:
         with self.raw() as raw:
             unpacked = _Unpacked(self.name, raw, limit or limits.MAX_UNPACKED_BYTES)
-            with io.BufferedReader(unpacked, 1 << 18) as stream:
+            with io.BufferedReader(unpacked, 1 << 16) as stream:
                 yield stream
 
     def read(self, limit: int) -> bytes:
@@ -102,64 +100,9 @@ class _Unpacked(io.RawIOBase):
         return count
 
 
-def read_line(name: str, stream: Stream) -> bytes:
-    line = stream.readline(limits.MAX_LINE_BYTES)
-    limits.check_line(name, len(line))
-    return line
-
-
-def tab_cells(line: str) -> list[str]:
-    """The cells of one line. Quotes count only around a whole cell."""
-    cells = line.rstrip("\r\n").split("\t")
-    if '"' not in line:
-        return cells
-    return [cell[1:-1].replace('""', '"') if cell[:1] == cell[-1:] == '"' else cell for cell in cells]
-
-
-class Lines:
-    """The lines of a GEO file outside its tables, which a reader takes from `stream` or by `rows`."""
-
-    def __init__(self, name: str, stream: Stream) -> None:
-        self.name, self.stream = name, stream
-        self._bytes = 0
-
-    def __iter__(self) -> "Lines":
-        return self
-
-    def __next__(self) -> str:
-        if not (line := read_line(self.name, self.stream)):
-            raise StopIteration
-        # A short line costs as much time and memory as one of fifty bytes, and a cell as one of ten.
-        self._bytes += max(len(line), 50, 10 * line.count(b"\t"))
-        limits.check_text(self.name, self._bytes)
-        return line.decode("utf-8", "replace").removeprefix("\ufeff")
-
-    def rows(self) -> Iterator[str]:
-        """The lines up to the next marker."""
-        count = 0
-        while not self._at_marker():
-            count += 1
-            limits.check_shape(self.name, 1, count)
-            yield read_line(self.name, self.stream).decode("utf-8", "replace")
-
-    def skip_rows(self) -> None:
-        while not self._at_marker():
-            block = self.stream.peek()
-            marker = _MARKER.search(block)
-            self.stream.read(marker.start() if marker else len(block) - 1)
-            read_line(self.name, self.stream)
-
-    def finish(self) -> None:
-        """Read to the end, where a gzip's checksum is."""
-        for _ in self:
-            pass
-
-    def _at_marker(self) -> bool:
-        return self.stream.peek()[:1] in (b"", b"!", b"^")
-
-
 def check_packing(name: str, packed: int, unpacked: int) -> None:
-    if unpacked > max(20_000_000, limits.MAX_PACKING * packed):
+    # Descriptions are exempt: a series matrix repeats each of them for every sample.
+    if unpacked > max(limits.MAX_METADATA_BYTES, limits.MAX_PACKING * packed):
         raise RobcovError(
             f"{name} unpacks to more than the limit of {limits.MAX_PACKING} times its size, as no table of "
             "expression does. Check that it is the right file."
@@ -172,9 +115,13 @@ def is_web_page(head: bytes) -> bool:
 
 
 def digest(*inputs: Input, start: str = "") -> str:
-    """SHA-256 of `start` and the files' checksums."""
+    """A fingerprint that tells when files have changed: SHA-256 of the CRC of each block.
+
+    Hashing the bytes themselves would take half as long as parsing them.
+    """
     whole = hashlib.sha256(start.encode())
     for file in inputs:
         with file.raw() as raw:
-            whole.update(hashlib.file_digest(raw, "sha256").digest())  # type: ignore[call-overload]
+            while block := raw.read(1 << 18):
+                whole.update(isal_zlib.crc32(block).to_bytes(4))
     return whole.hexdigest()

@@ -31,7 +31,7 @@ class Study:
     subject: str | None = None
     """The characteristic that identifies subjects, if the source declares one."""
     digest: str = ""
-    """SHA-256 of the content that was read."""
+    """A fingerprint of the content that was read."""
     notes: tuple[str, ...] = ()
 
 

@@ -55,7 +55,11 @@ def read_own_table(file: Input, genes_in: GenesIn = "auto") -> Study:
         columns, values = _read_rows(file.name, grid, len(described), name_at, text_at, value_at)
 
     names, column_names = columns[name_at], [header[at] for at in value_at]
-    keep_rows = [bool(name or len(text_at) > 1) and not _SUMMARY.fullmatch(heading(name)) for name in names]
+    measured = ~np.isnan(values).all(axis=1)
+    keep_rows = [
+        not _SUMMARY.fullmatch(heading(name)) if name else has
+        for name, has in zip(names, measured, strict=True)
+    ]
     keep_columns = [bool(name) and not _SUMMARY.fullmatch(heading(name)) for name in column_names]
     if any(
         not name and not np.isnan(column).all() for name, column in zip(column_names, values.T, strict=True)
@@ -126,7 +130,8 @@ def _column_roles(file: str, header: Row, head: list[Row]) -> tuple[int, list[in
     name_at = max(text_at, key=fitness, default=0)
     if not (text_at and fitness(name_at)[0]) and 0 not in text_at:
         # Whole numbers under some other heading can be ids, if they do not repeat.
-        if not (all(map(str.isdigit, columns[0])) and len(set(columns[0])) == len(head)):
+        numbered = all(map(str.isdigit, columns[0])) and len(set(columns[0])) == len(head)
+        if not numbered or _SAMPLE_NAME.fullmatch(header[0]):
             raise RobcovError(f"{file} has no column of gene or sample names. Add one as its first column.")
         name_at, text_at = 0, [0, *text_at]
     value_at = sorted(set(range(len(header))) - set(text_at))
