@@ -1,7 +1,7 @@
 """Which genes a study's rows are said to measure, by a platform's table or by their own names."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import pandas as pd
@@ -43,20 +43,18 @@ def gene_columns(header: Sequence[str]) -> list[int]:
 def symbols_and_ids(columns: dict[str, list[str]]) -> tuple[list[str] | None, list[str] | None]:
     """The best column of symbols and of ids, among columns under their `heading`."""
 
-    def best(headings: Iterable[str], of_ids: bool) -> list[str] | None:
+    def best(headings: Iterable[str], fits: Callable[[str], bool]) -> list[str] | None:
         for name in filter(columns.__contains__, headings):
-            filled = [cell for cell in columns[name] if cell.strip("-")]
-            sample = filled[:: len(filled) // 200 + 1]
-            if (
-                sample
-                and (2 * sum(is_id(key(cell.split("/")[0])) for cell in sample) > len(sample)) == of_ids
-            ):
-                return (
-                    list(map(_assigned_genes, columns[name])) if name == "geneassignment" else columns[name]
-                )
+            column = list(map(_assigned_genes, columns[name])) if name == "geneassignment" else columns[name]
+            filled = [cell for cell in column if cell.strip("-")]
+            some = [key(cell.split("/")[0]) for cell in filled[:: len(filled) // 200 + 1]]
+            if some and 2 * sum(map(fits, some)) >= len(some):
+                return column
         return None
 
-    return best(SYMBOL_HEADINGS, of_ids=False), best((*ID_HEADINGS, "orf"), of_ids=True)
+    # "Gene name" may head symbols or descriptions, and "gene" symbols or ids.
+    symbols = best(SYMBOL_HEADINGS, lambda name: not is_id(name) and " " not in name)
+    return symbols, best((*ID_HEADINGS, "orf"), is_id)
 
 
 def _assigned_genes(cell: str) -> str:

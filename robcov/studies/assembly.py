@@ -9,10 +9,11 @@ from robcov.studies import geo
 from robcov.studies.annotation import annotated
 from robcov.studies.bundle import DEMOS, read_demo
 from robcov.studies.downloads import NotFound, Unavailable
+from robcov.studies.orientation import GenesIn
 from robcov.studies.reading import add_sample_sheet, read_file, read_platform
 from robcov.studies.streams import Input, digest
 from robcov.studies.study import SeveralPlatforms, Study
-from robcov.studies.tables import GenesIn, read_own_table
+from robcov.studies.tables import read_own_table
 from robcov.studies.wording import brief, counted
 
 

@@ -11,7 +11,7 @@ from robcov.studies.names import AMBIGUOUS, human_symbols, is_id, key
 from robcov.studies.study import Study
 from robcov.studies.wording import counted, listed
 
-_SEVERAL = re.compile(r"\s*(?:///?|[;,])\s*")
+_SEVERAL = re.compile(r"///?|[;,]")
 _NO_GENE = re.compile(r"|-+|\.|N/A|NULL|NONE|\?|-*CONTROL|AFFX-.*|ERCC-\d+|PHAGE_LAMBDA.*|__.*")
 _MONTHS = "(?:MAR|SEP|SEPT|OCT|DEC|FEB|NOV|APR)"
 _DATE = re.compile(
@@ -126,7 +126,12 @@ def _split(label: str) -> tuple[str, ...]:
 
 def _undated(name: str) -> str:
     """3-Mar was MARCH3 and 9-Sep was SEPT9, but 1-Mar may have been MARCH1 or MARC1."""
-    return _DATED_GENES.get(name, "") if _DATE.fullmatch(name) else name
+    if not _DATE.fullmatch(name):
+        return name
+    # A workbook stores the whole date. The first of a month may have come from a year, as in Sep-09.
+    if whole := re.fullmatch(r"\d{4}-(03|09)-(?!01)(\d\d)", name):
+        name = f"{whole[2]}-{'MAR' if whole[1] == '03' else 'SEP'}"
+    return _DATED_GENES.get(name, "")
 
 
 def _spellings(symbols: Iterable[str]) -> dict[str, str]:

@@ -6,12 +6,13 @@ from typing import Literal
 from robcov.errors import RobcovError
 from robcov.studies.annotation import Platform, platform_from_rows, self_annotated
 from robcov.studies.grids import open_grid
+from robcov.studies.orientation import GenesIn
 from robcov.studies.sample_sheets import read_sheet, with_sheet
 from robcov.studies.series_matrix import read_series_matrix
 from robcov.studies.soft import read_soft, read_soft_platform
 from robcov.studies.streams import Input, is_web_page
 from robcov.studies.study import Study
-from robcov.studies.tables import GenesIn, read_own_table
+from robcov.studies.tables import read_own_table
 
 Kind = Literal["series matrix", "soft", "platform", "table"]
 

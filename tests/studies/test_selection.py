@@ -61,7 +61,7 @@ def test_an_id_outranks_a_symbol_unless_the_ids_are_something_else():
 
 
 def test_dates_become_genes_again_only_where_one_gene_fits():
-    study = prepared(BY_GENE, symbols=["3-Mar", "09-Sep", "1-Mar", "2021-03-02", *GENES[4:]])
+    study = prepared(BY_GENE, symbols=["3-Mar", "2021-09-09", "1-Mar", "2021-03-02", *GENES[4:]])
     assert list(study.expression) == sorted(["MARCHF3", "SEPTIN9", *GENES[4:]])
     assert any("turned into dates: 1-Mar, 2021-03-02" in note for note in study.notes)
 

@@ -29,6 +29,9 @@ FORMS = {
     "groups above": ",a,a,a,b,b,b\n" + CSV,
     "totals and a remark": CSV + "Total,1,2,3,4,5,6\nSource: our lab\n",
     "annotation columns": TABLE.assign(Description="a, b", Length=900, Mean=8.5).to_csv(),
+    "full names and some ids": TABLE.rename_axis(None)
+    .assign(gene_name="a gene", entrez=[948, *[""] * 7])
+    .to_csv(),
     "names last": TABLE.reset_index().iloc[:, [1, 2, 3, 4, 5, 6, 0]].to_csv(index=False),
     "lower case": TABLE.rename(index=str.lower).to_csv(),
     "gct": "#1.2\n8\t6\n" + TABLE.assign(Description="na").rename_axis("Name").to_csv(sep="\t"),
