@@ -59,9 +59,11 @@ def _tau_by_sorting(ranks: Ints, varying: Ints) -> Floats:
     return tau
 
 
-@intrinsic
-def _bit_count(_: Any, word: Any) -> Any:
+def _count_instruction(_: Any, word: Any) -> Any:
     return types.int64(word), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])
+
+
+_bit_count: Any = intrinsic(_count_instruction)
 
 
 @step

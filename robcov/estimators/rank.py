@@ -1,0 +1,86 @@
+"""The rank-based pilot of section 4.1."""
+
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.stats import rankdata
+
+from robcov.estimators.arrays import Floats, check_choice, check_number, checked_samples
+from robcov.estimators.kendall import kendall_covariance
+from robcov.estimators.median_of_means import median_of_block_means, pilot_blocks
+from robcov.estimators.pilot import PilotCovariance
+from robcov.estimators.scaling import rate, reciprocal, robust_location_scale, to_correlation
+from robcov.estimators.variances import usable_variances
+
+METHODS = ("kendall", "spearman")
+SCALES = ("mad", "huber", "median-of-means")
+
+
+class RankCovariance(PilotCovariance):
+    """Σ̃ = D̃R̃D̃, with R̃ = sin(πτ / 2) from Kendall's τ or 2 sin(πρ / 6) from Spearman's ρ.
+
+    Parameters
+    ----------
+    method : "kendall" or "spearman".
+    scale : what gives the standard deviations D̃: "mad", or the diagonal of the "huber" or "median-of-means"
+        pilot. The MAD is calibrated to normal data, and gives less than the variance of heavier tails.
+    k, epsilon : those of the Huber pilot, for its scale.
+    standardize : centre and scale each variable robustly first. Ranks and the MAD have no need of it.
+
+    Attributes
+    ----------
+    covariance_ : (p, p) array. It need not be positive semidefinite.
+    """
+
+    def __init__(
+        self,
+        method: str = "kendall",
+        *,
+        scale: str = "mad",
+        k: float = 1.0,
+        epsilon: float = 2.0,
+        standardize: bool = True,
+    ):
+        self.method = method
+        self.scale = scale
+        self.k = k
+        self.epsilon = epsilon
+        self.standardize = standardize
+
+    def fit(self, X: ArrayLike, y: None = None) -> Self:
+        check_choice("method", self.method, METHODS)
+        check_choice("scale", self.scale, SCALES)
+        check_number("k", self.k)
+        check_number("epsilon", self.epsilon, at_most=2)
+        # Ranks come from the data as given: standardising could round close values into ties.
+        values = checked_samples(self, X)
+        covariance = kendall_covariance if self.method == "kendall" else spearman_covariance
+        self.covariance_ = covariance(values, self._deviations(values))
+        return self
+
+    def _deviations(self, X: Floats) -> Floats:
+        location, scale = robust_location_scale(X)
+        if self.scale == "mad":
+            return scale
+        if not self.standardize:
+            return np.sqrt(np.maximum(self._variances(X), 0))
+        standardized = (X - location) * reciprocal(scale)
+        return scale * np.sqrt(usable_variances(self._variances(standardized), standardized))
+
+    def _variances(self, X: Floats) -> Floats:
+        if self.scale == "huber":
+            from robcov.estimators.huber import huber_location
+
+            h = self.k * rate(len(X), X.shape[1], self.epsilon) ** (-2 / self.epsilon)
+            return huber_location(X**2, h) - huber_location(X, h) ** 2
+        blocks = pilot_blocks(X)
+        return median_of_block_means(X**2, blocks) - median_of_block_means(X, blocks) ** 2
+
+
+def spearman_covariance(X: Floats, deviations: Floats) -> Floats:
+    """2 sin(πρ / 6) between standard deviations; tied values share their mean rank."""
+    centred = rankdata(X, axis=0) - (len(X) + 1) / 2
+    correlation = 2 * np.sin(np.pi / 6 * to_correlation(centred.T @ centred)[0])
+    np.fill_diagonal(correlation, 1.0)
+    return correlation * np.outer(deviations, deviations)
