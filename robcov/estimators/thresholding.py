@@ -1,0 +1,130 @@
+"""Adaptive thresholding of any pilot (section 2), with λ given or from cross-validation."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator
+
+from robcov.estimators.arrays import Floats, Mask, check_choice, check_number, checked_samples
+from robcov.estimators.kendall import kendall_covariance
+from robcov.estimators.pilots import make_pilot, pilot_covariance
+from robcov.estimators.rules import apply_rule, threshold
+from robcov.estimators.scaling import rate, to_correlation
+from robcov.estimators.spectral import project_spectral
+from robcov.estimators.splits import random_parts, subject_codes
+from robcov.parallel import run_jobs
+from robcov.settings.analysis import RULES
+
+
+@dataclass(frozen=True, eq=False)
+class ThresholdCurve:
+    """The held-out loss at each λ: its mean over the folds, and that mean's standard error."""
+
+    lams: Floats
+    losses: Floats
+    standard_errors: Floats
+
+    @property
+    def best(self) -> float:
+        """The largest λ with the least loss."""
+        return float(self.lams[self.losses <= self.losses.min() * (1 + 1e-9)].max())
+
+
+class AdaptiveThresholding(BaseEstimator):
+    """A sparse covariance matrix: `rule` applied to the pilot's entries at the thresholds (3).
+
+    Parameters
+    ----------
+    pilot : a pilot's name, or any object with `fit` and `covariance_`.
+    rule : "hard", "soft", "adaptive-lasso" or "scad".
+    lam : λ. By default it comes from cross-validation on up to `cv` folds, seeded by `random_state`.
+    epsilon : assume only 2 + ε moments (section 5).
+    project : make the estimate positive semidefinite by (4).
+    standardize : run a named pilot and the projection on standardised data. False is the text as printed.
+
+    Attributes
+    ----------
+    covariance_, pilot_covariance_ : (p, p) arrays, after and before thresholding.
+    adjacency_ : (p, p) boolean array, the pairs that pass their threshold.
+    lam_ : the λ that was used.
+    curve_ : the `ThresholdCurve`, or None if `lam` was given.
+    """
+
+    def __init__(
+        self,
+        pilot: Any = "huber",
+        *,
+        rule: str = "hard",
+        lam: float | None = None,
+        epsilon: float = 2.0,
+        project: bool = False,
+        cv: int = 5,
+        standardize: bool = True,
+        random_state: int = 0,
+    ):
+        self.pilot = pilot
+        self.rule = rule
+        self.lam = lam
+        self.epsilon = epsilon
+        self.project = project
+        self.cv = cv
+        self.standardize = standardize
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: None = None, groups: ArrayLike | None = None) -> Self:
+        """`groups` names each sample's subject; a subject stays within one fold."""
+        check_choice("rule", self.rule, RULES)
+        check_number("cv", self.cv, above=1, whole=True)
+        values = checked_samples(self, X, min_samples=4 if self.lam is None else 2)
+        pilot = make_pilot(self.pilot, epsilon=self.epsilon, standardize=self.standardize)
+        self.pilot_covariance_ = pilot_covariance(pilot, values)
+        self.curve_: ThresholdCurve | None = None
+        if self.lam is None:
+            self.curve_ = self._cross_validate(pilot, values, groups)
+            self.lam_ = self.curve_.best
+        else:
+            self.lam_ = self.lam
+        sparse = threshold(
+            self.pilot_covariance_, len(values), lam=self.lam_, rule=self.rule, epsilon=self.epsilon
+        )
+        self.adjacency_ = (sparse != 0) & ~np.eye(len(sparse), dtype=bool)
+        self.covariance_ = self._projected(sparse) if self.project else sparse
+        return self
+
+    def _cross_validate(self, pilot: Any, X: Floats, groups: ArrayLike | None) -> ThresholdCurve:
+        subjects = subject_codes(X, groups)
+        n_folds = max(min(self.cv, len(X) // 3, int(subjects.max()) + 1), 2)
+        folds = random_parts(subjects, n_folds, np.random.default_rng(self.random_state))
+        lams = np.arange(41) / 10
+        if (removes_all := 1.01 / rate(len(X), X.shape[1], self.epsilon)) > lams[-1]:
+            lams = np.r_[lams, np.geomspace(lams[-1], removes_all, 9)[1:]]
+        job = partial(_held_out_losses, pilot, X, lams, self.rule, self.epsilon)
+        losses = np.array(list(run_jobs(job, folds, "Cross-validating the threshold")))
+        return ThresholdCurve(lams, losses.mean(axis=0), losses.std(axis=0, ddof=1) / np.sqrt(n_folds))
+
+    def _projected(self, covariance: Floats) -> Floats:
+        if not self.standardize:
+            return project_spectral(covariance)
+        correlation, scale = to_correlation(covariance)
+        return project_spectral(correlation) * np.outer(scale, scale)
+
+
+def _held_out_losses(pilot: Any, X: Floats, lams: Floats, rule: str, epsilon: float, fold: Mask) -> Floats:
+    """Mean squared distances from the thresholded correlations to the fold's own, for increasing `lams`.
+
+    The fold's come from Kendall's τ whatever the pilot, so that no outlier can capture the loss.
+    """
+    training, p = X[~fold], X.shape[1]
+    pairs = np.triu_indices(p, 1)
+    fitted = to_correlation(pilot_covariance(pilot, training))[0][pairs]
+    held_out = kendall_covariance(X[fold], np.ones(p))[pairs]
+    losses = np.full(len(lams), held_out @ held_out)
+    for index, level in enumerate(lams * rate(len(training), p, epsilon)):
+        kept = np.abs(fitted) > level
+        fitted, held_out = fitted[kept], held_out[kept]  # what is gone stays gone
+        shrunk = apply_rule(fitted, level, rule)
+        losses[index] += shrunk @ (shrunk - 2 * held_out)
+    return np.maximum(losses, 0) / max(len(pairs[0]), 1)
