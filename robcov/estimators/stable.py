@@ -13,6 +13,7 @@ from sklearn.utils import check_array
 
 from robcov.estimators.arrays import Floats, Ints, Mask, check_number, checked_samples
 from robcov.estimators.neighbourhoods import Neighbourhoods, fit_neighbourhoods
+from robcov.estimators.refit import refit_precision
 from robcov.estimators.scaling import partial_correlation, rate, reciprocal, robust_location_scale
 from robcov.estimators.splits import subject_codes
 from robcov.estimators.weighted import clean_samples
@@ -179,13 +180,13 @@ class StableNetwork(BaseEstimator):
 
     def fit(self, X: ArrayLike, y: None = None, groups: ArrayLike | None = None) -> Self:
         """`groups` names each sample's subject, so that repeated samples are not taken for new evidence."""
-        from robcov.estimators.refit import refit_precision
-
         if self.n_edges is not None:
             check_number("n_edges", self.n_edges, above=-1, at_most=MAX_RANKED, whole=True)
-        ranking = rank_edges(checked_samples(self, X), groups)
+        values = checked_samples(self, X)
+        ranking = rank_edges(values, groups)
         rows, columns = ranking.top(ranking.chosen if self.n_edges is None else self.n_edges)
         self.adjacency_ = np.zeros(ranking.correlation.shape, dtype=bool)
         self.adjacency_[rows, columns] = self.adjacency_[columns, rows] = True
-        self.partial_correlation_ = partial_correlation(refit_precision(ranking.correlation, self.adjacency_))
+        definite = ranking.correlation + np.eye(values.shape[1]) / len(values)
+        self.partial_correlation_ = partial_correlation(refit_precision(definite, self.adjacency_))
         return self

@@ -29,6 +29,14 @@ class NullTest:
         low, high = np.quantile(shuffled, [0.025, 0.975], method="inverted_cdf")
         return cls(int(observed), float(shuffled.mean()), int(low), int(high), p_value(observed, shuffled))
 
+    @property
+    def sentence(self) -> str:
+        verdict = "More than chance" if self.p_value <= 0.05 else "No more than chance could give"
+        return (
+            f"Connections within a pathway: {self.observed:,}. Shuffled labels give {self.expected:,.0f}, "
+            f"usually {self.low:,} to {self.high:,}. {verdict} (p = {self.p_value:.2g})."
+        )
+
 
 def p_value(observed: float, shuffled: Floats | Ints) -> float:
     """The observed value counts as one of the shuffles, which keeps the test valid however few they are."""
