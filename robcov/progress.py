@@ -1,5 +1,6 @@
 """How long work tells an interface where it stands, without knowing the interface."""
 
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -26,3 +27,14 @@ def listening(listener: Listener | None) -> Iterator[None]:
         yield
     finally:
         _listener.reset(token)
+
+
+@contextmanager
+def holding(lock: "threading.Lock") -> Iterator[None]:
+    """Take a lock, reporting while another thread has it, so that the wait can be abandoned."""
+    while not lock.acquire(timeout=0.2):
+        report("Waiting for a calculation that is under way")
+    try:
+        yield
+    finally:
+        lock.release()

@@ -14,6 +14,8 @@ def canonical_order(X: Floats) -> Ints:
     distances = np.abs(2 * rankdata(X, axis=0) - len(X) - 1).astype(np.uint64)
     signed = (2 * rankdata(X, axis=0)).astype(np.uint64)
     columns = _scramble(_scramble(distances).sum(axis=0))
+    rows = _scramble(distances + columns).sum(axis=1)
+    columns = _scramble(distances + rows[:, None]).sum(axis=0)  # untied columns differ only by their rows
     return np.lexsort([_scramble(key + columns).sum(axis=1) for key in (signed, distances)])
 
 

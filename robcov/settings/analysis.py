@@ -17,22 +17,22 @@ RULES: tuple[str, ...] = get_args(Rule)
 
 
 class Pilot(Frozen):
-    k: float = Field(1.0, ge=0.05, le=100)
+    k: float = Field(default=1.0, ge=0.05, le=100)
     """The Huber constant K. The smaller it is, the less an extreme value counts."""
-    epsilon: float = Field(2.0, gt=0, le=2)
+    epsilon: float = Field(default=2.0, gt=0, le=2)
     """Assume only 2 + ε finite moments. Lower it for extremely heavy tails."""
     rank_scale: Literal["mad", "huber", "median-of-means"] = "mad"
     """How the Kendall and Spearman pilots measure each gene's spread."""
-    contamination: float = Field(0.0, ge=0, lt=0.5)
+    contamination: float = Field(default=0.0, ge=0, lt=0.5)
     """The share of samples that the trimmed pilot assumes to be corrupt."""
 
 
 class Tuning(Frozen):
-    edges: int = Field(100, ge=0, le=20_000)
+    edges: int = Field(default=100, ge=0, le=20_000)
     """How many connections each network gets; 0 lets each method choose from the data."""
-    lam: float | None = Field(None, ge=0.05, le=100)
+    lam: float | None = Field(default=None, ge=0.05, le=100)
     """The penalty λ, in place of a number of connections. The larger it is, the fewer connections remain."""
-    delta: float = Field(2.0, ge=0.05, le=100)
+    delta: float = Field(default=2.0, ge=0.05, le=100)
     """The constant δ of the first stage, which sets how strictly each gene's penalty is scaled."""
     rule: Rule = "hard"
     """How small correlations are removed from the covariance network."""
@@ -42,7 +42,7 @@ class Settings(Frozen):
     source: Source = Source()
     preparation: Preparation = Preparation()
     genes: Genes = Genes()
-    methods: tuple[Method, ...] = Field(("sample", "huber"), min_length=1)
+    methods: tuple[Method, ...] = Field(default=("sample", "huber"), min_length=1)
     """The estimators to compare: a pilot's name for ACLIME on that pilot, or stable."""
     pilot: Pilot = Pilot()
     tuning: Tuning = Tuning()

@@ -1,0 +1,114 @@
+"""λ and δ chosen on held-out samples, by a loss that an outlier cannot capture."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import sparse
+
+from robcov import progress
+from robcov.errors import RobcovError
+from robcov.estimators.arrays import Floats, Mask, check_number
+from robcov.estimators.huber import huber_location, huber_moments, huber_threshold
+from robcov.estimators.path import SMALLEST_LAM, ACLIMEPath
+from robcov.estimators.pilots import aclime_input
+from robcov.estimators.refit import refit_edges
+from robcov.estimators.scaling import reciprocal, robust_location_scale
+from robcov.estimators.splits import random_parts, subject_codes
+from robcov.parallel import run_jobs
+
+DELTAS = (1.0, 2.0, 4.0)
+_DESCENT = 0.92
+_PATIENCE = 3  # values of λ past the best before the search stops
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """The mean held-out loss and its standard error at each (λ, δ) that was tried."""
+
+    lams: Floats
+    deltas: Floats
+    losses: Floats
+    standard_errors: Floats
+
+    @property
+    def best_lam(self) -> float:
+        return float(self.lams[np.argmin(self.losses)])
+
+    @property
+    def best_delta(self) -> float:
+        return float(self.deltas[np.argmin(self.losses)])
+
+
+def held_out_folds(X: Floats, groups: ArrayLike | None, n_folds: int, random_state: int) -> list[Mask]:
+    """Masks of the held-out samples, with subjects kept whole."""
+    check_number("n_folds", n_folds, above=1, whole=True)
+    subjects = subject_codes(X, groups)
+    n_folds = min(n_folds, int(subjects.max()) + 1)
+    if n_folds < 2:
+        raise RobcovError("Cross-validation needs at least 2 subjects. Give λ or a number of edges instead.")
+    folds = random_parts(subjects, n_folds, np.random.default_rng(random_state))
+    if min((~fold).sum() for fold in folds) < 2:
+        raise RobcovError(f"{len(X)} samples are too few to cross-validate. Give λ or a number of edges.")
+    return folds
+
+
+def held_out_moments(X: Floats, held_out: Mask, scale: Floats) -> Floats:
+    """The Huber pilot of the held-out samples, centred and clipped as for all samples, over `scale`."""
+    location, spread = robust_location_scale(X)
+    standardised, h = (X - location) * reciprocal(spread), huber_threshold(len(X), X.shape[1], 1.0)
+    moments = huber_moments(standardised[held_out] - huber_location(standardised, h), h)
+    return moments * np.outer(spread * reciprocal(scale), spread * reciprocal(scale))
+
+
+@dataclass(frozen=True, eq=False)
+class _Fold:
+    training: Floats
+    path: ACLIMEPath
+    held_out: Floats
+
+    def loss(self, lam: float, delta: float, refit: bool) -> float:
+        """½ tr(ΩΣΩ) − tr(Ω), a variable: least at Ω = Σ⁻¹, and defined where Ω is indefinite."""
+        path = self.path.with_delta(delta)
+        precision = refit_edges(self.training, *path.edges(lam)).precision if refit else path.precision(lam)
+        omega = sparse.csr_array(precision)
+        return float((omega @ omega).multiply(self.held_out).sum() / 2 - omega.trace()) / len(precision)
+
+
+def _prepare_fold(X: Floats, pilot: Any, standardize: bool, epsilon: float, held_out: Mask) -> _Fold:
+    training = aclime_input(pilot, X[~held_out], standardize)
+    return _Fold(training.matrix, training.path(epsilon=epsilon), held_out_moments(X, held_out, training.scale))
+
+
+def cross_validate_aclime(
+    X: Floats,
+    pilot: Any,
+    *,
+    groups: ArrayLike | None = None,
+    deltas: tuple[float, ...] = DELTAS,
+    refit: bool = False,
+    standardize: bool = True,
+    epsilon: float = 2.0,
+    n_folds: int = 5,
+    random_state: int = 0,
+) -> Curve:
+    """For each δ, walk down the folds' paths until the held-out loss has clearly turned up."""
+    prepare = partial(_prepare_fold, X, pilot, standardize, epsilon)
+    masks = held_out_folds(X, groups, n_folds, random_state)
+    folds = list(run_jobs(prepare, masks, "Cross-validating: estimating the folds"))
+    points = []
+    for done, delta in enumerate(deltas):
+        lam = max(fold.path.with_delta(delta).lam_max for fold in folds)
+        floor, best, worse = SMALLEST_LAM * min(1.0, lam), np.inf, 0
+        while worse < _PATIENCE and lam * _DESCENT >= floor:
+            lam *= _DESCENT
+            progress.report(f"Cross-validating: δ = {delta:g}, λ = {lam:.2f}", done / len(deltas))
+            losses = np.array([fold.loss(lam, delta, refit) for fold in folds])
+            loss, error = losses.mean(), losses.std(ddof=1) / np.sqrt(len(folds))
+            points.append((lam, delta, loss, error))
+            # Only a rise counts: the refitted loss is flat until the first edges appear.
+            worse = worse + 1 if loss > best + 1e-3 * abs(best) else 0
+            best = min(best, loss)
+    return Curve(*np.array(points).T)

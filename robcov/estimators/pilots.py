@@ -1,0 +1,78 @@
+"""Pilots by name, and the way from any pilot to the positive definite matrix that ACLIME needs."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+
+from robcov.errors import RobcovError
+from robcov.estimators.arrays import Floats, check_choice, checked_symmetric
+from robcov.estimators.huber import HuberCovariance
+from robcov.estimators.median_of_means import MedianOfMeansCovariance
+from robcov.estimators.path import ACLIMEPath
+from robcov.estimators.pilot import SampleCovariance
+from robcov.estimators.projection import certified_projection
+from robcov.estimators.rank import RankCovariance
+from robcov.estimators.scaling import to_correlation
+from robcov.estimators.trimmed import TrimmedCovariance
+from robcov.estimators.weighted import WeightedCovariance
+
+
+def make_pilot(
+    pilot: Any,
+    *,
+    k: float = 1.0,
+    epsilon: float = 2.0,
+    rank_scale: str = "mad",
+    contamination: float = 0.0,
+    standardize: bool = True,
+) -> Any:
+    """An unfitted pilot: by name, with the options that apply to it, or a copy of an outside estimator."""
+    if hasattr(pilot, "fit"):
+        return clone(pilot, safe=False)
+    named = {
+        "sample": SampleCovariance(),
+        "huber": HuberCovariance(k, epsilon=epsilon, standardize=standardize),
+        "median-of-means": MedianOfMeansCovariance(standardize=standardize),
+        "kendall": RankCovariance(method="kendall", scale=rank_scale, standardize=standardize),
+        "spearman": RankCovariance(method="spearman", scale=rank_scale, standardize=standardize),
+        "trimmed": TrimmedCovariance(contamination=contamination, standardize=standardize),
+        "weighted": WeightedCovariance(),
+    }
+    check_choice("pilot", pilot, named)
+    return named[pilot]
+
+
+def pilot_covariance(pilot: Any, X: Floats) -> Floats:
+    estimator = make_pilot(pilot)
+    estimator.fit(X)
+    if np.shape(getattr(estimator, "covariance_", None)) != (X.shape[1],) * 2:
+        raise RobcovError(f"The pilot {type(estimator).__name__} must set a p × p covariance_ when fitted.")
+    return checked_symmetric(estimator.covariance_, "The pilot's covariance")
+
+
+@dataclass(frozen=True, eq=False)
+class AclimeInput:
+    """A pilot divided by `scale` on both sides, and its positive definite `matrix`, certified to `gap`."""
+
+    pilot: Floats
+    matrix: Floats
+    scale: Floats
+    n_samples: int
+    gap: float
+
+    def path(self, delta: float = 2.0, epsilon: float = 2.0) -> ACLIMEPath:
+        return ACLIMEPath(self.matrix, self.n_samples, delta, epsilon=epsilon)
+
+
+def aclime_input(pilot: Any, X: Floats, standardize: bool = True) -> AclimeInput:
+    """Σ̂ + I/n, as in the original method, where the pilot is semidefinite by design; otherwise (5)."""
+    n, p = X.shape
+    estimator = make_pilot(pilot, standardize=standardize)
+    covariance = pilot_covariance(estimator, X)
+    scaled, scale = to_correlation(covariance) if standardize else (covariance, np.ones(p))
+    if isinstance(estimator, SampleCovariance | WeightedCovariance):
+        return AclimeInput(scaled, scaled + np.eye(p) / n, scale, n, 0.0)
+    projection = certified_projection(scaled, 1 / n)
+    return AclimeInput(scaled, projection.matrix, scale, n, projection.gap)
