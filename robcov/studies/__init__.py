@@ -9,7 +9,7 @@ from robcov.studies.paper import PAPER, paper_settings
 from robcov.studies.pathways import resolve_pathways
 from robcov.studies.preparation import PreparedStudy, prepare
 from robcov.studies.samples import sample_groups
-from robcov.studies.selection import GeneTable, select_genes
+from robcov.studies.selection import GeneTable, TooFewGenes, select_genes
 from robcov.studies.study import SeveralPlatforms, Study
 
 __all__ = [
@@ -22,6 +22,7 @@ __all__ = [
     "PreparedStudy",
     "SeveralPlatforms",
     "Study",
+    "TooFewGenes",
     "describe_gene",
     "fetch_study",
     "kegg_organisms",

@@ -23,7 +23,7 @@ class Components:
 @dataclass(frozen=True, eq=False)
 class Tails:
     kurtosis: pd.Series
-    """Each gene's excess kurtosis, heaviest first."""
+    """Each gene's kurtosis, heaviest first."""
     normal: Values
     """What normal data of the same size would give at each of those ranks."""
     limit: float
@@ -66,16 +66,14 @@ def principal_components(prepared: PreparedStudy) -> Components:
 def gene_tails(expression: pd.DataFrame) -> Tails:
     """Kurtosis is the measure because a sample covariance's error grows with the fourth moment."""
     n, p = expression.shape
-    kurtosis = pd.Series(_excess_kurtosis(expression.to_numpy()), expression.columns)
+    kurtosis = pd.Series(_kurtosis(expression.to_numpy()), expression.columns)
     rng = np.random.default_rng(0)
-    normal = np.concatenate(
-        [_excess_kurtosis(rng.normal(size=(n, 200))) for _ in range(_N_NORMAL_GENES // 200)]
-    )
+    normal = np.concatenate([_kurtosis(rng.normal(size=(n, 200))) for _ in range(_N_NORMAL_GENES // 200)])
     expected = np.quantile(normal, 1 - (np.arange(p) + 0.5) / p)
     return Tails(kurtosis.sort_values(ascending=False), expected, float(np.quantile(normal, 0.99)))
 
 
-def _excess_kurtosis(values: Values) -> Values:
+def _kurtosis(values: Values) -> Values:
     deviations = values - values.mean(axis=0)
     squares = (deviations / np.abs(deviations).max(axis=0)) ** 2
-    return np.mean(squares**2, axis=0) / np.mean(squares, axis=0) ** 2 - 3
+    return np.mean(squares**2, axis=0) / np.mean(squares, axis=0) ** 2

@@ -21,6 +21,10 @@ STEPS = (UNCLEAR, ABSENT, SHARED, MISSING, LOW, BACKGROUND, CONSTANT, DUPLICATE)
 MOST_VARIABLE = "Most variable genes"
 
 
+class TooFewGenes(RobcovError):
+    """The study lacks the chosen genes."""
+
+
 @dataclass(frozen=True, eq=False)
 class GeneTable:
     expression: pd.DataFrame
@@ -65,7 +69,7 @@ def select_genes(
     empty = [name for name, members in pathways.items() if not members]
     if empty or table.shape[1] < 2:
         steps = listed(sorted({step for name in empty or fates for step in fates[name].values()} - {""}))
-        raise RobcovError(
+        raise TooFewGenes(
             f"Too few genes: {prepared.study.name} has {'none' if empty else 'only one'} of those in "
             f"{listed(empty or fates)} ({steps or 'no more are listed'}). Its genes have names such as "
             f"{listed(prepared.unadjusted.columns[:3])}. Choose other pathways, or check the platform."

@@ -26,5 +26,5 @@ def test_components_agree_with_scikit_learn():
 def test_heavy_tails_are_told_from_normal_ones(freedom, verdict):
     values = pd.DataFrame(np.random.default_rng(1).standard_t(freedom, (50, 150)))
     tails = gene_tails(values)
-    np.testing.assert_allclose(tails.kurtosis.sort_index(), stats.kurtosis(values))
+    np.testing.assert_allclose(tails.kurtosis.sort_index(), stats.kurtosis(values, fisher=False))
     assert verdict in tails.sentence
