@@ -67,10 +67,13 @@ class AclimeInput:
 
 
 def aclime_input(pilot: Any, X: Floats, standardize: bool = True) -> AclimeInput:
-    """Σ̂ + I/n, as in the original method, where the pilot is semidefinite by design; otherwise (5)."""
-    n, p = X.shape
     estimator = make_pilot(pilot, standardize=standardize)
-    covariance = pilot_covariance(estimator, X)
+    return made_definite(estimator, pilot_covariance(estimator, X), len(X), standardize)
+
+
+def made_definite(estimator: Any, covariance: Floats, n: int, standardize: bool = True) -> AclimeInput:
+    """Σ̂ + I/n, as in the original method, where the pilot is semidefinite by design; otherwise (5)."""
+    p = len(covariance)
     scaled, scale = to_correlation(covariance) if standardize else (covariance, np.ones(p))
     if isinstance(estimator, SampleCovariance | WeightedCovariance):
         return AclimeInput(scaled, scaled + np.eye(p) / n, scale, n, 0.0)

@@ -49,3 +49,13 @@ def threshold(
     )
     np.fill_diagonal(thresholded, matrix.diagonal())
     return thresholded
+
+
+def level_for_edges(correlation: Floats, n_edges: int) -> float:
+    """A threshold midway between the `n_edges`-th largest correlation, by size, and the next smaller one."""
+    sizes = np.abs(correlation[~np.tri(len(correlation), dtype=bool)])
+    if n_edges == 0:
+        return float(sizes.max(initial=0.0))
+    position = max(len(sizes) - n_edges, 0)
+    weakest = np.partition(sizes, position)[position]
+    return float(weakest + sizes.max(where=sizes < weakest, initial=0.0)) / 2

@@ -9,12 +9,12 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 
 from robcov.estimators.arrays import Floats, Mask, check_choice, check_number, checked_samples
+from robcov.estimators.cross_validation import held_out_folds
 from robcov.estimators.kendall import kendall_covariance
 from robcov.estimators.pilots import make_pilot, pilot_covariance
 from robcov.estimators.rules import apply_rule, threshold
 from robcov.estimators.scaling import rate, to_correlation
 from robcov.estimators.spectral import project_spectral
-from robcov.estimators.splits import random_parts, subject_codes
 from robcov.parallel import run_jobs
 from robcov.settings.analysis import RULES
 
@@ -40,7 +40,7 @@ class AdaptiveThresholding(BaseEstimator):
     ----------
     pilot : a pilot's name, or any object with `fit` and `covariance_`.
     rule : "hard", "soft", "adaptive-lasso" or "scad".
-    lam : λ. By default it comes from cross-validation on up to `cv` folds, seeded by `random_state`.
+    lam : λ. By default it comes from cross-validation on up to `n_folds` folds, seeded by `random_state`.
     epsilon : assume only 2 + ε moments (section 5).
     project : make the estimate positive semidefinite by (4).
     standardize : run a named pilot and the projection on standardised data. False is the text as printed.
@@ -61,7 +61,7 @@ class AdaptiveThresholding(BaseEstimator):
         lam: float | None = None,
         epsilon: float = 2.0,
         project: bool = False,
-        cv: int = 5,
+        n_folds: int = 5,
         standardize: bool = True,
         random_state: int = 0,
     ):
@@ -70,14 +70,14 @@ class AdaptiveThresholding(BaseEstimator):
         self.lam = lam
         self.epsilon = epsilon
         self.project = project
-        self.cv = cv
+        self.n_folds = n_folds
         self.standardize = standardize
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: None = None, groups: ArrayLike | None = None) -> Self:
         """`groups` names each sample's subject; a subject stays within one fold."""
         check_choice("rule", self.rule, RULES)
-        check_number("cv", self.cv, above=1, whole=True)
+        check_number("n_folds", self.n_folds, above=1, whole=True)
         values = checked_samples(self, X, min_samples=4 if self.lam is None else 2)
         pilot = make_pilot(self.pilot, epsilon=self.epsilon, standardize=self.standardize)
         self.pilot_covariance_ = pilot_covariance(pilot, values)
@@ -95,15 +95,13 @@ class AdaptiveThresholding(BaseEstimator):
         return self
 
     def _cross_validate(self, pilot: Any, X: Floats, groups: ArrayLike | None) -> ThresholdCurve:
-        subjects = subject_codes(X, groups)
-        n_folds = max(min(self.cv, len(X) // 3, int(subjects.max()) + 1), 2)
-        folds = random_parts(subjects, n_folds, np.random.default_rng(self.random_state))
+        folds = held_out_folds(X, groups, max(min(self.n_folds, len(X) // 3), 2), self.random_state)
         lams = np.arange(41) / 10
         if (removes_all := 1.01 / rate(len(X), X.shape[1], self.epsilon)) > lams[-1]:
             lams = np.r_[lams, np.geomspace(lams[-1], removes_all, 9)[1:]]
         job = partial(_held_out_losses, pilot, X, lams, self.rule, self.epsilon)
         losses = np.array(list(run_jobs(job, folds, "Cross-validating the threshold")))
-        return ThresholdCurve(lams, losses.mean(axis=0), losses.std(axis=0, ddof=1) / np.sqrt(n_folds))
+        return ThresholdCurve(lams, losses.mean(axis=0), losses.std(axis=0, ddof=1) / np.sqrt(len(folds)))
 
     def _projected(self, covariance: Floats) -> Floats:
         if not self.standardize:

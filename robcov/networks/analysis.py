@@ -12,7 +12,10 @@ from robcov import progress, studies
 from robcov.errors import RobcovError
 from robcov.estimators.arrays import Floats
 from robcov.estimators.cross_validation import Curve, cross_validate_aclime
+from robcov.estimators.projection import GAP
 from robcov.estimators.refit import refit_edges
+from robcov.estimators.rules import apply_rule, level_for_edges
+from robcov.estimators.scaling import rate
 from robcov.networks.cache import StageCache
 from robcov.networks.counts import Membership, counts_table
 from robcov.networks.methods import TITLES, AclimeFit, Fit, fit_method, pilot_of
@@ -21,7 +24,6 @@ from robcov.settings import File, Files, GeneSet, Settings, Tuning
 
 Result = TypeVar("Result")
 
-WIDE_GAP = 0.0101
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,6 +142,20 @@ class Analysis:
             notes=_departures(TITLES[method], fit, tuning, len(rows)),
         )
 
+    def covariance_network(self, method: str) -> Network:
+        """The pilot's correlations thresholded by (3), to as many edges as the method's own network has."""
+        fit, n_edges, rule = self.fit(method), len(self.network(method)), self.settings.tuning.rule
+        level_per_lam = rate(*self.values.shape, self.settings.pilot.epsilon)
+
+        def compute() -> Network:
+            level = level_for_edges(fit.correlation, n_edges)
+            rows, columns = np.nonzero(np.triu(np.abs(fit.correlation) > level, 1))
+            weights = np.clip(apply_rule(fit.correlation[rows, columns], level, rule), -1, 1)
+            within, lam = self.membership.within(rows, columns), level / level_per_lam
+            return Network(method, self.genes, rows, columns, weights, within, lam, measure="correlation")
+
+        return self.cached(("covariance", self.fit_key(method), n_edges, rule, level_per_lam), compute)
+
     @cached_property
     def networks(self) -> tuple[Network, ...]:
         return tuple(self.network(method) for method in self.settings.methods)
@@ -186,6 +202,6 @@ def _departures(title: str, fit: Fit, tuning: Tuning, n_edges: int) -> tuple[str
         notes.append(f"{title}: {n_edges} connections in place of {tuning.edges}, because of a tie.")
     elif tuning.lam is None and n_edges < tuning.edges:
         notes.append(f"{title}: {tuning.edges} connections cannot be reached; it gives {n_edges} at most.")
-    if isinstance(fit, AclimeFit) and fit.source.gap > WIDE_GAP:
+    if isinstance(fit, AclimeFit) and fit.source.gap > GAP:
         notes.append(f"{title}: its projection is certified to within {fit.source.gap:.1%} of the best.")
     return tuple(notes)

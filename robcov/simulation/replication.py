@@ -6,11 +6,8 @@ from functools import lru_cache
 import numpy as np
 
 from robcov.estimators.arrays import Floats
-from robcov.estimators.path import ACLIMEPath
-from robcov.estimators.pilots import make_pilot, pilot_covariance
-from robcov.estimators.projection import project_max_norm
+from robcov.estimators.pilots import made_definite, make_pilot, pilot_covariance
 from robcov.estimators.rules import threshold
-from robcov.estimators.scaling import to_correlation
 from robcov.simulation.distributions import DISTRIBUTIONS, draw
 from robcov.simulation.measures import inverse_error, max_error, spectral_error
 from robcov.simulation.models import Model, make_model
@@ -55,11 +52,8 @@ def errors_of(job: Replication) -> list[float]:
 
 def _least_aclime_error(job: Replication, pilot: Floats) -> float:
     """Go down one path until the error has turned up, since each step costs more than all before it."""
-    correlation, scale = to_correlation(pilot)
-    if job.pilot == "sample":
-        path = ACLIMEPath(correlation + np.eye(job.p) / job.n, job.n)
-    else:
-        path = ACLIMEPath(project_max_norm(correlation, eps=1 / job.n), job.n)
+    source = made_definite(make_pilot(job.pilot), pilot, job.n)
+    path, scale = source.path(), source.scale
     least = np.inf
     for lam in ACLIME_LAMS:
         error = spectral_error(path.precision(lam) / np.outer(scale, scale), job.model().precision)
