@@ -1,0 +1,101 @@
+"""Long work in threads of its own, so that the page is finished and its controls answer meanwhile."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from robcov import parallel, progress
+from robcov.dashboard.text import plain
+from robcov.errors import RobcovError
+
+Result = TypeVar("Result")
+
+_POLL = 0.5
+_FORGOTTEN = 90  # seconds without a poll; a hidden tab still polls once a minute
+_SETTLING = 1.0  # seconds for which the controls must rest before unasked work begins
+_ASKED, _UNASKED = threading.Semaphore(2), threading.Semaphore(1)
+
+
+class _Abandoned(BaseException):
+    pass
+
+
+@dataclass
+class _Job:
+    key: Hashable
+    task: str
+    fraction: float = 0.0
+    result: Any = None
+    error: RobcovError | None = None
+    wanted_at: float = field(default_factory=time.monotonic)
+    dropped: threading.Event = field(default_factory=threading.Event)
+    finished: threading.Event = field(default_factory=threading.Event)
+
+    def listen(self, task: str, fraction: float | None) -> None:
+        if self.dropped.is_set() or time.monotonic() - self.wanted_at > _FORGOTTEN:
+            raise _Abandoned
+        if fraction is not None:
+            self.task, self.fraction = task, min(max(fraction, 0.0), 1.0)
+
+    def perform(self, work: Callable[[], Any], asked: bool) -> None:
+        lane: Any = _ASKED if asked else _UNASKED
+        try:
+            if not asked and self.dropped.wait(_SETTLING):
+                return
+            cores = parallel.cores() if asked else max(1, parallel.cores() // 2)
+            with progress.listening(self.listen), progress.holding(lane), parallel.using_cores(cores):
+                self.listen(self.task, None)
+                self.result = work()
+        except _Abandoned:
+            self.dropped.set()
+        except RobcovError as error:
+            self.error = error
+        except Exception:
+            logging.getLogger(__name__).exception("Background work failed")
+            self.error = RobcovError("This could not be computed. The server's terminal says why.")
+        finally:
+            self.finished.set()
+
+
+def run(name: str, key: Hashable, work: Callable[[], Result], task: str, asked: bool = True) -> Result | None:
+    """The result of `work`, or None while it runs; progress then shows here, and the page reruns at its end.
+
+    A visitor has one job of each `name`, and a new `key` abandons the old one. `work` must not call
+    Streamlit; a `RobcovError` in it is raised here. Work that nobody `asked` for yields to the sliders.
+    """
+    jobs: dict[str, _Job] = st.session_state.setdefault("jobs", {})
+    job = jobs.get(name)
+    if job is None or job.key != key or job.dropped.is_set():
+        drop(name)
+        job = jobs[name] = _Job(key, task)
+        threading.Thread(target=job.perform, args=(work, asked), daemon=True).start()
+        job.finished.wait(0.05 if asked else 0)  # a cached result needs no second run
+    if not job.finished.is_set():
+        _watch(name, asked)
+        return None
+    if job.error:
+        raise job.error
+    return job.result
+
+
+def drop(name: str) -> None:
+    """Abandon this visitor's job of that name, if there is one."""
+    if job := st.session_state.get("jobs", {}).pop(name, None):
+        job.dropped.set()
+
+
+@st.fragment(run_every=_POLL)
+def _watch(name: str, asked: bool) -> None:
+    job = st.session_state["jobs"].get(name)
+    if job is None or job.finished.is_set():
+        st.rerun()
+    job.wanted_at = time.monotonic()
+    if asked:
+        st.progress(job.fraction, plain(job.task))
+    else:
+        st.caption(f"{plain(job.task)}… {job.fraction:.0%}")

@@ -1,0 +1,5 @@
+"""What Streamlit runs when `robcov` serves the dashboard."""
+
+from robcov.dashboard.shell import main
+
+main()

@@ -1,0 +1,156 @@
+"""Where each gene is drawn. No tuning enters, so a gene keeps its place in every panel as sliders move."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from robcov.estimators.arrays import Floats, Ints
+from robcov.networks.affinity import affinity
+from robcov.networks.analysis import Analysis
+from robcov.networks.counts import Membership
+from robcov.parallel import serial_blas
+from robcov.plots.style import GREY, PATHWAY_COLOURS, PATHWAY_SYMBOLS
+from robcov.settings import Pilot, Tuning
+
+ASPECT = 1.2  # a layout fills [0, ASPECT] × [0, 1]
+SEVERAL = "In several"
+_GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
+_MARGIN = 0.06  # room above and below for the pathways' names
+
+
+@dataclass(frozen=True)
+class Group:
+    """The genes of one pathway alone, or those of several. `radius` is 0 where no disc is drawn."""
+
+    name: str
+    colour: str
+    symbol: str
+    x: float = 0.0
+    y: float = 0.0
+    radius: float = 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """Gene i is at `xy[i]` and belongs to `groups[group_of[i]]`."""
+
+    genes: pd.Index
+    xy: Floats
+    group_of: Ints
+    groups: tuple[Group, ...]
+
+
+def pathway_layout(analysis: Analysis) -> Layout:
+    return analysis.cached(
+        "pathway layout", lambda: arrange(analysis.genes, analysis.table.pathways, affinity(analysis.values))
+    )
+
+
+def arrange(
+    genes: pd.Index, pathways: Mapping[str, Sequence[str]], ties: sparse.csr_array | None = None
+) -> Layout:
+    """One disc a pathway, evenly filled, in which genes with `ties` lie near each other."""
+    membership = Membership.of(genes, {name: tuple(members) for name, members in pathways.items()})
+    n_pathways = len(membership.names)
+    home = np.where(membership.matrix.sum(axis=1) == 1, membership.matrix.argmax(axis=1), n_pathways)
+    present, group_of, sizes = np.unique(home, return_inverse=True, return_counts=True)
+    centres, radii = _fitted(*_packed(np.sqrt(sizes) + 0.7))
+    groups = tuple(
+        Group(*_identity(membership.names, index), *map(float, centre), float(radius))
+        for index, centre, radius in zip(present, centres, radii, strict=True)
+    )
+    members = [np.flatnonzero(group_of == index) for index in range(len(groups))]
+    places = [
+        centre + radius * _sunflower(n) for centre, radius, n in zip(centres, radii, sizes, strict=True)
+    ]
+    xy = np.empty((len(genes), 2))
+    for indices, spots in zip(members, places, strict=True):
+        xy[indices] = spots
+    for _ in range(0 if ties is None else 30):
+        wanted = xy
+        for _ in range(3):
+            wanted = (wanted + ties @ wanted) / 2
+        for indices, spots in zip(members, places, strict=True):
+            xy[indices[_reading_order(wanted[indices])]] = spots[_reading_order(spots)]
+    return Layout(genes, xy.round(4), group_of, groups)
+
+
+def _identity(names: Sequence[str], index: int) -> tuple[str, str, str]:
+    if index == len(names):
+        return SEVERAL, GREY, "star"
+    colour, symbol = (
+        PATHWAY_COLOURS[index % len(PATHWAY_COLOURS)],
+        PATHWAY_SYMBOLS[index % len(PATHWAY_SYMBOLS)],
+    )
+    return names[index], colour, symbol
+
+
+def _on_circle(angles: Floats) -> Floats:
+    return np.column_stack([np.cos(angles), np.sin(angles)])
+
+
+def _sunflower(count: int) -> Floats:
+    """Evenly spread points inside the unit disc."""
+    steps = np.arange(count)
+    radii = np.sqrt(steps + 0.5) / (math.sqrt(count) + 0.7) * (count > 1)
+    return radii[:, None] * _on_circle(steps * _GOLDEN_ANGLE)
+
+
+def _reading_order(points: Floats) -> Ints:
+    """Strip by strip from the left, and upwards in each: matching two such orders keeps neighbours close."""
+    strips = np.argsort(np.argsort(points[:, 0], kind="stable")) // math.ceil(math.sqrt(len(points)))
+    return np.lexsort((points[:, 1], strips))
+
+
+def _packed(radii: Floats) -> tuple[Floats, Floats]:
+    """Place discs, the largest first, each where it enlarges the picture least."""
+    gap = 0.12 * math.sqrt((radii**2).sum())
+    order, centres = np.argsort(-radii, kind="stable"), np.zeros((len(radii), 2))
+    directions = _on_circle(np.linspace(0, -2 * math.pi, 72, endpoint=False))
+    for count, disc in enumerate(order[1:], 1):
+        others, sizes = centres[order[:count]], radii[order[:count], None]
+        reach = sizes + radii[disc] + gap
+        spots = (others[:, None] + reach[:, None] * directions).reshape(-1, 2)
+        distances = np.linalg.norm(others[:, None] - spots, axis=2)
+        high = np.maximum(spots + radii[disc], (others + sizes).max(axis=0))
+        low = np.minimum(spots - radii[disc], (others - sizes).min(axis=0))
+        cost = ((high - low) / [ASPECT, 1 - 2 * _MARGIN]).max(axis=1) + 0.01 * distances.mean(axis=0)
+        cost[(distances < reach - 1e-9).any(axis=0)] = np.inf
+        centres[disc] = spots[cost.round(6).argmin()]
+    return centres, radii
+
+
+def _fitted(centres: Floats, radii: Floats) -> tuple[Floats, Floats]:
+    low, high = (centres - radii[:, None]).min(axis=0), (centres + radii[:, None]).max(axis=0)
+    scale = 1 / max(((high - low) / [ASPECT - _MARGIN, 1 - 2 * _MARGIN]).max(), 1e-9)
+    return (centres - (low + high) / 2) * scale + [ASPECT / 2, 0.5], radii * scale
+
+
+def force_layout(analysis: Analysis) -> Layout:
+    """Springs along the edges that any of the methods has at a fixed, middling tuning."""
+
+    def compute() -> Layout:
+        import networkx as nx
+
+        start, n_genes = pathway_layout(analysis), len(analysis.genes)
+        tuning = Tuning(edges=min(n_genes, math.comb(n_genes, 2) // 2 + 1))
+        graph = nx.empty_graph(n_genes + 1)
+        # A weak spring to one unseen node keeps the separate parts from drifting off.
+        graph.add_edges_from(((gene, n_genes) for gene in range(n_genes)), weight=0.03)
+        for network in analysis.replace(pilot=Pilot(), tuning=tuning).networks:
+            graph.add_edges_from(
+                zip(network.rows.tolist(), network.columns.tolist(), strict=True), weight=0.5
+            )
+        first = dict(enumerate([*start.xy, np.array([ASPECT / 2, 0.5])]))
+        with serial_blas:
+            placed = nx.spring_layout(graph, pos=first, iterations=100 if n_genes < 500 else 25, seed=0)
+        xy = np.array([placed[gene] for gene in range(n_genes)], dtype=np.float64)
+        groups = tuple(replace(group, radius=0.0) for group in start.groups)
+        return replace(start, xy=_fitted(xy, np.zeros(n_genes))[0].round(4), groups=groups)
+
+    settings = analysis.settings
+    return analysis.cached(("force layout", frozenset(settings.methods), settings.evidence.seed), compute)

@@ -1,0 +1,101 @@
+"""Start the dashboard and Chromium, and work the page as a visitor does. The benchmarks use this too."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+PATIENCE = 90_000  # milliseconds; the first visit may wait for the solver to compile
+SERVE = "import sys; from robcov.dashboard.server import serve; serve('127.0.0.1', int(sys.argv[1]), False)"
+
+
+@contextmanager
+def serving(command=("-c", SERVE), environment=None, log=subprocess.DEVNULL):
+    """Yield the address and the process of `python COMMAND PORT`, once it listens."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    variables = os.environ | (environment or {})
+    process = subprocess.Popen([sys.executable, *command, str(port)], env=variables, stdout=log, stderr=log)
+    try:
+        deadline = time.monotonic() + PATIENCE / 1000
+        while not _is_listening(port):
+            if process.poll() is not None or time.monotonic() > deadline:
+                raise RuntimeError("The server did not start.")
+            time.sleep(0.02)
+        yield f"http://127.0.0.1:{port}", process
+    finally:
+        process.kill()
+        process.wait()
+
+
+def _is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def launch(playwright):
+    """Chromium from the PATH, or else Playwright's own."""
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    return playwright.chromium.launch(executable_path=path)
+
+
+def settle(page):
+    """Wait until the page's script has ended."""
+    page.wait_for_timeout(250)
+    page.locator('[data-testid="stApp"][data-test-script-state="notRunning"]').wait_for()
+
+
+def choose(page, label, option):
+    """Pick an option of a select box by typing it."""
+    box = page.get_by_role("combobox", name=label)
+    box.click()
+    box.fill(option)
+    page.get_by_role("option", name=option).first.click()
+
+
+def slider(page, label):
+    return page.get_by_test_id("stSlider").filter(has_text=label)
+
+
+def hold_slider(page, label, share):
+    """Drag a slider to a share of its length, and keep the mouse button down."""
+    track = slider(page, label)
+    track.scroll_into_view_if_needed()
+    thumb, box = track.get_by_test_id("stSliderThumbValue").locator("..").bounding_box(), track.bounding_box()
+    height = thumb["y"] + thumb["height"] / 2
+    page.mouse.move(thumb["x"] + thumb["width"] / 2, height)
+    page.mouse.down()
+    page.mouse.move(box["x"] + share * box["width"], height, steps=2)
+
+
+def move_slider(page, label, share):
+    hold_slider(page, label, share)
+    page.mouse.up()
+
+
+def plot(page, key="networks"):
+    return page.locator(f".st-key-{key} .js-plotly-plot")
+
+
+def click_point(page, trace_name, index=0, key="networks"):
+    """Click a point of the first trace of that name, and return its `customdata`."""
+    plot(page, key).scroll_into_view_if_needed()
+    x, y, data = plot(page, key).evaluate(
+        """(plot, [name, index]) => {
+            const trace = plot._fullData.find((each) => each.name === name);
+            const box = plot.getBoundingClientRect();
+            const pixel = (axis) => {
+                const scale = plot._fullLayout[axis + "axis" + trace[axis + "axis"].slice(1)];
+                return scale._offset + scale.d2p(trace[axis][index]);
+            };
+            return [box.x + pixel("x"), box.y + pixel("y"), trace.customdata[index]];
+        }""",
+        [trace_name, index],
+    )
+    page.mouse.move(x, y)
+    plot(page, key).locator(".hovertext").wait_for()
+    page.mouse.click(x, y)
+    return data
