@@ -21,4 +21,11 @@ PAGES = (
     Page("Networks", "networks", "networks_page:show", ":material/hub:"),
     Page("Tuning", "tuning", "tuning_page:show", ":material/tune:"),
     Page("Evidence", "evidence", "evidence_page:show", ":material/verified:"),
+    Page("One bad sample", "learn-bad-sample", "learn.bad_sample:show", section="Learn"),
+    Page("Means under heavy tails", "learn-heavy-tails", "learn.heavy_tails:show", section="Learn"),
+    Page("Many genes, one worst entry", "learn-worst-entry", "learn.worst_entry:show", section="Learn"),
+    Page("Correlation is not connection", "learn-chain", "learn.chain:show", section="Learn"),
+    Page("ACLIME step by step", "learn-steps", "learn.steps:show", section="Learn"),
+    Page("The laboratory", "learn-laboratory", "learn.laboratory:show", section="Learn"),
+    Page("Spoil real data", "learn-spoilt-study", "learn.spoilt_study:show", section="Learn"),
 )

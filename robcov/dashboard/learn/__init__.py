@@ -1,0 +1,1 @@
+"""The Learn section: a page for each lesson."""
