@@ -19,6 +19,7 @@ class Page:
 
 PAGES = (
     Page("Networks", "networks", "networks_page:show", ":material/hub:"),
+    Page("Data", "data", "data_page:show", ":material/table_chart:"),
     Page("Tuning", "tuning", "tuning_page:show", ":material/tune:"),
     Page("Evidence", "evidence", "evidence_page:show", ":material/verified:"),
     Page("One bad sample", "learn-bad-sample", "learn.bad_sample:show", section="Learn"),

@@ -1,12 +1,12 @@
 """Choosing samples, adjusting for their characteristics, and overriding each step of the preparation."""
 
-from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
 
-from robcov.dashboard.inputs import Inputs, attempt, control, plain
-from robcov.settings import Preparation
+from robcov.dashboard import session
+from robcov.dashboard.text import plain
+from robcov.networks.analysis import Analysis
 from robcov.studies import sample_groups
 from robcov.studies.wording import brief
 
@@ -29,115 +29,93 @@ _CHOICES = {
 }
 
 
-def _setting(
-    inputs: Inputs, name: str, widget: Callable[..., Any], label: str, shown: Any, **options: Any
-) -> None:
-    explanation = Preparation.model_fields[name].description
-    control(
-        name,
-        shown,
-        lambda key: widget(label, key=key, **{"help": explanation} | options),
-        lambda value: inputs.adopt(inputs.settings.replace(preparation={name: value})),
-    )
+def _change(**changes: Any) -> None:
+    session.update(preparation=changes)
 
 
 def _several(
-    inputs: Inputs, name: str, label: str, choices: dict[Any, str], nothing: str, **options: Any
+    name: str, label: str, choices: dict[Any, str], nothing: str, explanation: str, key: str = ""
 ) -> None:
-    current = tuple(dict.fromkeys(getattr(inputs.settings.preparation, name)))
-    choices = {each: str(each) for each in current} | choices
-    options |= {"options": list(choices), "default": current, "format_func": choices.__getitem__}
-    _setting(inputs, name, st.multiselect, label, current, placeholder=nothing, **options)
+    current = list(dict.fromkeys(getattr(session.settings().preparation, name)))
+    choices = choices | {each: str(each) for each in current if each not in choices}
+    chosen = session.control(f"{key}{name}", current, lambda new: _change(**{name: new}))
+    st.multiselect(
+        label, list(choices), format_func=choices.__getitem__, placeholder=nothing, help=explanation, **chosen
+    )
 
 
-def _one(
-    inputs: Inputs, name: str, label: str, choices: dict[Any, str], current: Any, **options: Any
-) -> None:
-    options |= {
-        "options": list(choices),
-        "index": list(choices).index(current),
-        "format_func": choices.__getitem__,
-    }
-    _setting(inputs, name, st.selectbox, label, current, **options)
+def groups(analysis: Analysis, *, hide_if_none: bool = False) -> None:
+    sizes = analysis.cached("sample groups", lambda: sample_groups(analysis.study.samples))
+    choices = {(name, value): f"{name}: {value} ({size:,})" for (name, value), size in sizes.items()}
+    if choices or not hide_if_none:
+        explanation = "Analyse only these groups. Groups of one characteristic add up."
+        _several("keep", "Groups of samples", choices, "All samples", explanation, "sidebar " * hide_if_none)
 
 
-def group_control(inputs: Inputs) -> None:
-    groups = sample_groups(inputs.prepared.study.samples)
-    choices = {(name, value): f"{name}: {value} ({size:,})" for (name, value), size in groups.items()}
-    explanation = "Analyse only these groups. Groups of one characteristic add up."
-    _several(inputs, "keep", "Groups of samples", choices, "All samples", help=explanation)
-
-
-def sample_controls(inputs: Inputs) -> None:
-    samples, subjects = inputs.prepared.study.samples, inputs.prepared.subjects
-    columns = {name: name for name in samples}
-    groups, excluded, adjusted, subject = st.columns(4)
-    with groups:
-        group_control(inputs)
+def samples(analysis: Analysis) -> None:
+    table, subjects = analysis.study.samples, analysis.table.subjects
+    columns = {name: name for name in table}
+    kept, excluded, adjusted, subject = st.columns(4)
+    with kept:
+        groups(analysis)
     with excluded:
-        _several(inputs, "exclude", "Exclude samples", {name: name for name in samples.index}, "None")
+        names = {name: name for name in table.index}
+        _several(
+            "exclude", "Exclude samples", names, "None", "Point at the figures to learn a sample's name."
+        )
     with adjusted:
-        _several(inputs, "adjust", "Adjust for", columns, "Nothing")
-    with subject:
-        current = "" if subjects is None else subjects.name
-        explanation = "Samples of one subject are not independent, so every test keeps them together."
-        _one(inputs, "subject", "Subject column", {"": "None", **columns}, current, help=explanation)
+        _several(
+            "adjust",
+            "Adjust for",
+            columns,
+            "Nothing",
+            "Remove the effect of batch or sex, say, from every gene.",
+        )
+    subject.selectbox(
+        "Subject column",
+        ["", *columns],
+        format_func=lambda name: name or "None",
+        help="Samples of one subject are not independent, so every test keeps them together.",
+        **session.control(
+            "subject", "" if subjects is None else subjects.name, lambda new: _change(subject=new)
+        ),
+    )
 
 
-def value_controls(inputs: Inputs) -> None:
-    preparation = inputs.settings.preparation
+def values(analysis: Analysis) -> None:
     for column, (name, (label, choices)) in zip(st.columns(4), _CHOICES.items(), strict=True):
-        with column:
-            _one(inputs, name, label, choices, getattr(preparation, name))
-    missing, reads, quantile = st.columns([1, 1, 2], vertical_alignment="bottom")
-    with missing:
-        share = float(preparation.max_missing)
-        limits = {"min_value": 0.0, "max_value": 0.5, "step": 0.05}
-        _setting(
-            inputs, "max_missing", st.number_input, "Share of gaps allowed", share, value=share, **limits
+        column.selectbox(
+            label, list(choices), format_func=choices.__getitem__, **session.bound(f"preparation.{name}")
         )
-    with reads:
-        count = float(preparation.min_count)
-        limits = {
-            "min_value": 0.0,
-            "max_value": 10_000.0,
-            "step": 5.0,
-            "disabled": inputs.prepared.scale != "counts",
-        }
-        _setting(
-            inputs, "min_count", st.number_input, "Reads needed", count, value=count, format="%g", **limits
-        )
-    with quantile:
-        _setting(
-            inputs,
-            "quantile",
-            st.toggle,
-            "Quantile normalisation",
-            preparation.quantile,
-            value=preparation.quantile,
-        )
+    gaps, reads, quantile = st.columns([1, 1, 2], vertical_alignment="bottom")
+    gaps.number_input(
+        "Share of gaps allowed", 0.0, 0.5, step=0.05, **session.bound("preparation.max_missing", float)
+    )
+    reads.number_input(
+        "Reads needed",
+        0.0,
+        10_000.0,
+        step=5.0,
+        format="%g",
+        disabled=analysis.prepared.scale != "counts",
+        **session.bound("preparation.min_count", float),
+    )
+    quantile.toggle("Quantile normalisation", **session.bound("preparation.quantile"))
 
 
-def confounder_notice(inputs: Inputs) -> None:
-    """One line for the first screen: what pooled groups do to these genes, and a click that mends it."""
-    adjust, confounders = inputs.settings.preparation.adjust, inputs.table.confounders
-    if not (adjust or confounders):
+def confounders(analysis: Analysis) -> None:
+    """One row on what pooled groups do to these genes, with a click that mends it."""
+    adjust, shares = analysis.settings.preparation.adjust, analysis.table.confounders
+    if not (adjust or shares):
         return
-    row, change = st.container(horizontal=True, vertical_alignment="center", gap="small"), None
-    if confounders:
-        name, share = next(iter(confounders.items()))
-        label = plain(brief(name))
-        row.markdown(
-            f"**{label}** explains {share:.0%} of these genes' variance, which can make edges of its own.",
-            width="content",
-        )
-        if row.button(f"Adjust for {label}", type="secondary"):
-            change = (*adjust, name)
+    row = st.container(horizontal=True, vertical_alignment="center", gap="small")
     if adjust:
         row.markdown(f"Adjusted for {plain(brief(', '.join(adjust)))}.", width="content")
-        if row.button("Undo", type="tertiary"):
-            change = adjust[:-1]
-    if change is not None:
-        with attempt():
-            inputs.adopt(inputs.settings.replace(preparation={"adjust": change}))
-            st.rerun()
+        row.button("Undo", "undo adjustment", on_click=lambda: _change(adjust=adjust[:-1]), type="tertiary")
+    for name, share in list(shares.items())[:1]:
+        label = plain(brief(name))
+        finding = (
+            f"**{label}** explains {share:.0%} of these genes' variance, which can make edges of its own."
+        )
+        row.markdown(finding, width="content")
+        row.button(f"Adjust for {label}", on_click=_change, kwargs={"adjust": (*adjust, name)})

@@ -1,77 +1,100 @@
-"""Choosing the study: a demo, a GEO accession, the visitor's files, or the paper's own."""
+"""The sidebar's choice of study: a demo, a GEO accession, the visitor's files, or the paper's own."""
 
 import streamlit as st
 
-from robcov.dashboard.inputs import Inputs, attempt, control, forget_unused_files, plain, uploaded
-from robcov.errors import RobcovError
-from robcov.settings import File, Genes, Preparation, Settings, Source
+from robcov.dashboard import guard, preparation_controls, session
+from robcov.dashboard.dialogs import adopt_and_close, attempt, kept, trial
+from robcov.dashboard.text import plain
+from robcov.networks.analysis import Analysis
+from robcov.settings import File, Preparation, Settings, Source
 from robcov.studies import DEMOS, KEGG_TERMS, PAPER, SeveralPlatforms, TooFewGenes
+from robcov.studies.downloads import Unavailable
 from robcov.studies.paper import paper_files, paper_group
+from robcov.studies.wording import brief
 
 _FALLBACK_GENES = 100
 _LAYOUTS = {"auto": "Tell from the names", "rows": "In rows", "columns": "In columns"}
 
 
-def study_controls(inputs: Inputs) -> None:
-    study = inputs.settings.source.study
-    titles: dict[str | File, str] = {name: demo.title for name, demo in DEMOS.items()}
-    titles.setdefault(study, inputs.prepared.study.name)
-    options = list(titles)
-    control(
-        "study",
-        study,
-        lambda key: st.selectbox(
-            "Study", options, options.index(study), format_func=titles.__getitem__, key=key
-        ),
-        lambda name: _open(inputs, Source(study=name)),
-    )
-    row = st.container(horizontal=True, gap="small")
+def show() -> None:
+    source = session.settings().source
+    sources = {demo.title: Source(study=name) for name, demo in DEMOS.items()}
+    own = brief(source.study.name if isinstance(source.study, File) else source.study)
+    label = DEMOS[source.study].title if isinstance(source.study, str) and source.study in DEMOS else own
+    sources[label] = source
+    chosen = session.control("study", label, lambda new: session.adopt(_with_study(sources[new])))
+    st.selectbox("Study", list(sources), **chosen)
+    _platform(source)
+
+    row = st.container(horizontal=True, gap="xsmall")
     if row.button("Open a study", help="From a GEO accession, or from your own files."):
-        _open_dialog(inputs)
-    if row.button(
-        "The paper's analysis", type="tertiary", help="GSE20129 and two KEGG pathways, from their sites."
-    ):
-        problem = None
-        with attempt():
-            try:
-                _open_paper(inputs, PAPER)
-            except RobcovError as error:
-                problem = str(error).partition(". ")[0]
-        if problem:
-            _paper_dialog(inputs, problem)
+        _open_dialog()
+    if row.button("The paper's analysis", type="tertiary", help="Fetch GSE20129 and two KEGG pathways."):
+        try:
+            _open_paper(PAPER)
+        except Unavailable as error:
+            _paper_dialog(str(error).partition(". ")[0])
+    if source.study not in DEMOS and (analysis := session.shown()):
+        preparation_controls.groups(analysis, hide_if_none=True)
     if st.session_state.pop("genes replaced", False):
-        st.info(
-            f"This study lacks the chosen pathways, so its {_FALLBACK_GENES} most variable genes are shown."
+        st.toast(
+            f"This study lacks the chosen pathways, so its {_FALLBACK_GENES} most variable genes are shown.",
+            duration="long",
         )
 
 
-def _open(inputs: Inputs, source: Source) -> None:
-    """Choices about the last study's samples do not carry over. Its pathways do, if this study has them."""
-    settings = inputs.settings.replace(source=source, preparation=Preparation())
+def notice(analysis: Analysis) -> None:
+    """One line above the networks."""
+    preparation_controls.confounders(analysis)
+
+
+def _with_study(source: Source) -> Settings:
+    """Choices about the last study's samples do not carry over."""
+    return session.settings().replace(source=source, preparation=Preparation(), evidence=Settings().evidence)
+
+
+def _platform(source: Source) -> None:
+    """A series with several platforms can be switched between them."""
+    failure, analysis = guard.failure(), session.shown()
+    if isinstance(failure, SeveralPlatforms):
+        choices, current = failure.choices, None
+    elif analysis and analysis.settings.source == source and isinstance(source.study, str):
+        choices, current = analysis.study.platforms, analysis.study.platform
+    else:
+        return
+    if len(choices) > 1 and current in (None, *choices):
+        chosen = session.control(
+            "platform", current, lambda new: session.adopt(_with_study(source.replace(platform=new)))
+        )
+        st.selectbox("Platform", choices, **chosen)
+
+
+def _open(source: Source) -> None:
+    settings = _with_study(source)
     try:
-        inputs.adopt(settings)
+        adopt_and_close(settings)
     except TooFewGenes:
-        inputs.adopt(settings.replace(genes={"pathways": (), "most_variable": _FALLBACK_GENES}))
+        settings = settings.replace(genes={"pathways": (), "most_variable": _FALLBACK_GENES})
+        _ = trial(settings).table
         st.session_state["genes replaced"] = True
+        adopt_and_close(settings)
 
 
-def _open_paper(inputs: Inputs, settings: Settings) -> None:
-    inputs.adopt(settings)
-    inputs.adopt(settings.replace(preparation={"keep": paper_group(inputs.prepared.study.samples)}))
-    st.rerun()
+def _open_paper(settings: Settings) -> None:
+    adopt_and_close(settings.replace(preparation={"keep": paper_group(trial(settings).study.samples)}))
 
 
 @st.dialog("Open a study", width="medium")
-def _open_dialog(inputs: Inputs) -> None:
+def _open_dialog() -> None:
     from_geo, from_files = st.tabs(["From GEO", "From your files"])
     with from_geo:
         with st.form("accession", border=False):
             accession = st.text_input("GEO accession", placeholder="GSE20129 or GDS507", max_chars=30)
             submitted = st.form_submit_button("Fetch", type="primary")
-        _open_choosing_platform(inputs, Source(study=accession.strip().upper()), submitted, "geo")
+        _open_choosing_platform(Source(study=accession.strip().upper()), submitted, "geo")
     with from_files:
         study = st.file_uploader(
-            "Expression", help="A table in CSV, TSV or xlsx, or a GEO series matrix or SOFT file."
+            "Expression", help="A CSV, TSV or xlsx table, or a GEO series matrix or SOFT file."
         )
         left, right = st.columns(2)
         platform = left.file_uploader(
@@ -79,42 +102,36 @@ def _open_dialog(inputs: Inputs) -> None:
             help="A table of probes and their genes. For a GEO file it is fetched if absent.",
         )
         sheet = right.file_uploader(
-            "Sample sheet (optional)", help="One row a sample, with its group, batch and so on."
+            "Sample sheet (optional)", help="One row a sample: its group, batch and so on."
         )
         genes_in = st.radio(
             "Where are the genes?", list(_LAYOUTS), format_func=_LAYOUTS.__getitem__, horizontal=True
         )
-        if st.button("Analyse", type="primary", disabled=study is None):
-            files = [uploaded(inputs, each) for each in (study, platform, sheet)]
-            forget_unused_files(inputs, files)
-            values = dict(zip(("study", "platform", "sample_sheet"), files, strict=True))
-            st.session_state["offered"] = Source.checked(values | {"genes_in": genes_in})
-            _open_choosing_platform(inputs, st.session_state["offered"], True, "files")
-        elif study and "offered" in st.session_state:
-            _open_choosing_platform(inputs, st.session_state["offered"], False, "files")
+        if submitted := st.button("Analyse", type="primary", disabled=study is None):
+            files = {"study": kept(study), "platform": kept(platform), "sample_sheet": kept(sheet)}
+            st.session_state["offered"] = Source.checked(files | {"genes_in": genes_in})
+        if study and "offered" in st.session_state:
+            _open_choosing_platform(st.session_state["offered"], submitted, "files")
 
 
-def _open_choosing_platform(inputs: Inputs, source: Source, submitted: bool, key: str) -> None:
+def _open_choosing_platform(source: Source, submitted: bool, key: str) -> None:
     if submitted:
         with attempt():
             try:
-                _open(inputs, source)
+                _open(source)
             except SeveralPlatforms as several:
                 st.session_state[f"{key} platforms"] = source, several.choices
-            else:
-                st.rerun()
     asked, choices = st.session_state.get(f"{key} platforms", (None, ()))
     if asked == source:
         st.write("This series was measured on several platforms. Choose one:")
         row = st.container(horizontal=True)
         for platform in [name for name in choices if row.button(plain(name), key=f"{key} {name}")]:
             with attempt():
-                _open(inputs, source.replace(platform=platform))
-                st.rerun()
+                _open(source.replace(platform=platform))
 
 
 @st.dialog("The paper's analysis", width="medium")
-def _paper_dialog(inputs: Inputs, problem: str) -> None:
+def _paper_dialog(problem: str) -> None:
     st.warning(f"{plain(problem)}. Download these three files on any computer, and drop each in its place.")
     uploads = [
         st.file_uploader(f"{role.capitalize()}: [{plain(address.split('/')[-1])}]({address})")
@@ -122,8 +139,8 @@ def _paper_dialog(inputs: Inputs, problem: str) -> None:
     ]
     st.caption(KEGG_TERMS)
     if st.button("Analyse", type="primary", disabled=not all(uploads)):
-        study, platform, gene_sets = files = [uploaded(inputs, each) for each in uploads]
-        forget_unused_files(inputs, files)
+        study, platform, gene_sets = map(kept, uploads)
         with attempt():
-            genes = Genes(pathways=PAPER.genes.pathways, gene_sets=gene_sets)
-            _open_paper(inputs, PAPER.replace(source={"study": study, "platform": platform}, genes=genes))
+            _open_paper(
+                PAPER.replace(source={"study": study, "platform": platform}, genes={"gene_sets": gene_sets})
+            )

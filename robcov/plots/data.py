@@ -1,96 +1,87 @@
 """Figures of the data themselves: samples' distributions, principal components and genes' tails."""
 
-from html import escape
 from itertools import cycle
+from typing import Any
 
-import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 
+from robcov.plots.style import (
+    GREY,
+    METHOD_COLOURS,
+    PATHWAY_COLOURS,
+    PATHWAY_SYMBOLS,
+    Figure,
+    axis,
+    figure,
+    plain,
+)
 from robcov.studies.adjustment import quantity
 from robcov.studies.overview import Components, Tails
 from robcov.studies.wording import brief
 
-_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#8C8C8C")
-_SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star")
-_MAX_GROUPS = 21
+_MAX_GROUPS = 20
 
 
-def _text(name: object) -> str:
-    return escape(brief(name), quote=False)
+def _names(names: pd.Index) -> list[str]:
+    return [plain(name) for name in names]
 
 
-def _figure(traces: list, x_title: str, y_title: str, height: int = 360) -> go.Figure:
-    layout = {
-        "height": height,
-        "margin": {"l": 10, "r": 10, "t": 10, "b": 10},
-        "xaxis": {"title": x_title, "zeroline": False},
-        "yaxis": {"title": y_title, "zeroline": False},
-    }
-    return go.Figure(traces, layout)
-
-
-def distributions_figure(quantiles: pd.DataFrame) -> go.Figure:
+def distributions_figure(quantiles: pd.DataFrame) -> Figure:
     """A box for each sample, from its five quantiles."""
-    low, lower, middle, upper, high = quantiles.to_numpy().T
-    boxes = go.Box(
-        x=[_text(name) for name in quantiles.index],
-        lowerfence=low,
-        q1=lower,
-        median=middle,
-        q3=upper,
-        upperfence=high,
-        line={"color": _COLOURS[0], "width": 1},
+    parts = zip(
+        ("lowerfence", "q1", "median", "q3", "upperfence"), quantiles.to_numpy().T.tolist(), strict=True
     )
-    figure = _figure([boxes], "Samples", "Expression (log scale)", height=280)
-    return figure.update_xaxes(type="category", showticklabels=len(quantiles) <= 40)
+    line = {"color": PATHWAY_COLOURS[0], "width": 1}
+    boxes = {"type": "box", "x": _names(quantiles.index), "line": line, **dict(parts)}
+    samples = axis("Samples", type="category", showticklabels=len(quantiles) <= 40)
+    return figure([boxes], 280, xaxis=samples, yaxis=axis("Expression (log scale)"))
 
 
-def components_figure(components: Components, characteristic: pd.Series | None) -> go.Figure:
+def components_figure(components: Components, characteristic: pd.Series | None) -> Figure:
     scores = components.scores
 
-    def points(rows: pd.DataFrame, name: str, **marker: object) -> go.Scatter:
-        return go.Scatter(
-            x=rows["PC1"],
-            y=rows["PC2"],
-            name=name,
-            mode="markers",
-            marker={"size": 8, "opacity": 0.85, **marker},
-            text=[_text(sample) for sample in rows.index],
-            hovertemplate="%{text}",
-        )
+    def points(rows: pd.DataFrame, name: str, **marker: Any) -> dict[str, Any]:
+        return {
+            "type": "scatter",
+            "mode": "markers",
+            "x": rows["PC1"].tolist(),
+            "y": rows["PC2"].tolist(),
+            "name": plain(brief(name)),
+            "marker": {"size": 8, "opacity": 0.85, **marker},
+            "text": _names(rows.index),
+            "hovertemplate": "%{text}",
+        }
 
     if characteristic is None:
-        traces = [points(scores, "", color=_COLOURS[0])]
+        traces = [points(scores, "", color=PATHWAY_COLOURS[0])]
     elif (numbers := quantity(characteristic)) is not None:
-        traces = [points(scores, "", color=numbers, colorscale="Viridis", showscale=True)]
+        traces = [points(scores, "", color=numbers.to_numpy(), colorscale="Viridis", showscale=True)]
     else:
         labels = characteristic.astype(object).fillna("(not given)")
         labels = labels.where(labels.isin(labels.value_counts().index[:_MAX_GROUPS]), "(others)")
-        styles = zip(scores.groupby(labels), cycle(_COLOURS), cycle(_SYMBOLS))
+        styles = zip(scores.groupby(labels), cycle(PATHWAY_COLOURS), cycle(PATHWAY_SYMBOLS))
         traces = [
-            points(rows, _text(label), color=colour, symbol=symbol)
-            for (label, rows), colour, symbol in styles
+            points(rows, label, color=colour, symbol=symbol) for (label, rows), colour, symbol in styles
         ]
-    titles = [f"Component {at} ({share:.0%} of variance)" for at, share in enumerate(components.shares, 1)]
-    return _figure(traces, titles[0], titles[1])
+    first, second = (
+        axis(f"Component {at} ({share:.0%} of variance)") for at, share in enumerate(components.shares, 1)
+    )
+    return figure(traces, 360, xaxis=first, yaxis=second, legend={"itemsizing": "constant"})
 
 
-def tails_figure(tails: Tails) -> go.Figure:
-    ranks = np.arange(1, len(tails.kurtosis) + 1)
-    genes = go.Scatter(
-        x=ranks,
-        y=tails.kurtosis,
-        name="This study",
-        mode="markers",
-        marker={"color": _COLOURS[5], "size": 6},
-        text=[_text(gene) for gene in tails.kurtosis.index],
-        hovertemplate="%{text}: %{y:.1f}<extra></extra>",
+def tails_figure(tails: Tails) -> Figure:
+    ranked = {"type": "scatter", "x": list(range(1, len(tails.kurtosis) + 1))}
+    genes = {
+        "y": tails.kurtosis.tolist(),
+        "name": "This study",
+        "mode": "markers",
+        "marker": {"color": METHOD_COLOURS[0], "size": 6},
+        "text": _names(tails.kurtosis.index),
+        "hovertemplate": "%{text}: %{y:.1f}<extra></extra>",
+    }
+    normal = {"y": tails.normal.tolist(), "name": "Normal data", "mode": "lines", "hoverinfo": "skip"}
+    normal["line"] = {"color": GREY, "dash": "dash"}
+    kurtosis = axis("Kurtosis", type="log", tickvals=[1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000])
+    return figure(
+        [ranked | genes, ranked | normal], 360, xaxis=axis("Genes, heaviest tails first"), yaxis=kurtosis
     )
-    line = {"color": _COLOURS[6], "dash": "dash"}
-    normal = go.Scatter(
-        x=ranks, y=tails.normal, name="Normal data", mode="lines", line=line, hoverinfo="skip"
-    )
-    figure = _figure([genes, normal], "Genes, heaviest tails first", "Kurtosis (3 for a normal distribution)")
-    figure.update_yaxes(type="log", tickvals=[1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000])
-    return figure.update_layout(legend={"x": 1, "xanchor": "right", "y": 1})
