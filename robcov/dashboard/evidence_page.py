@@ -1,22 +1,22 @@
 """The Evidence page: what to believe of the networks on screen."""
 
 import itertools
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from robcov import progress
-from robcov.errors import RobcovError
+from robcov.dashboard import chart, session
+from robcov.dashboard.text import plain
 from robcov.networks import evidence
 from robcov.networks.analysis import Analysis
 from robcov.networks.methods import TITLES
 from robcov.plots.evidence import discount_figure, frequency_figure, groups_figure, share_figure
-from robcov.settings import Evidence
+from robcov.plots.layout import pathway_layout
 
 _NUMBER = "%.2f"
-_COLUMNS = {
+_COLUMNS: dict[str, Any] = {
     "method": "Method",
     "gene_a": "Gene",
     "gene_b": "Other gene",
@@ -36,56 +36,46 @@ _COLUMNS = {
 }
 
 
-def show(analysis: Analysis) -> Evidence:
-    """Draw the page, and return the evidence settings with the groups that the user chose."""
-    st.header("Evidence")
-    questions = {"Repeatability": _repeatability, "Pathways": _pathways, "Disagreement": _disagreement}
+def show(analysis: Analysis) -> None:
+    questions = {
+        "Repeatability": _repeatability,
+        "Pathways": _pathways,
+        "Disagreement": _disagreement,
+        "Two groups": _two_groups,
+    }
     question = st.segmented_control(
         "Question",
-        [*questions, "Two groups"],
+        questions,
         default="Repeatability",
         required=True,
+        key="question",
         label_visibility="collapsed",
     )
-    if question in questions:
-        with _working():
-            questions[question](analysis)
-        return analysis.settings.evidence
-    return _two_groups(analysis)
+    questions[question](analysis)
 
 
-@contextmanager
-def _working() -> Iterator[None]:
-    """Show progress. Streamlit abandons a run at its next update, so a moved slider never waits."""
-    bar = st.empty()
-
-    def update(task: str, fraction: float | None) -> None:
-        bar.progress(fraction or 0.0, task)
-
-    try:
-        with progress.listening(update):
-            yield
-    except RobcovError as error:
-        st.container(border=True).text(str(error))
-    bar.empty()
+def _verdicts(analysis: Analysis, finding: Callable[[Analysis, str], Any]) -> None:
+    methods = analysis.settings.methods
+    for column, method in zip(st.columns(len(methods), border=True), methods, strict=True):
+        column.markdown(f"**{TITLES[method]}**  \n{finding(analysis, method).sentence}")
 
 
-def _table(table: pd.DataFrame, height: int = 300) -> None:
+def _table(table: pd.DataFrame, height: int = 380) -> None:
     st.dataframe(table, column_config=_COLUMNS, hide_index=True, height=height, placeholder="")
 
 
 def _repeatability(analysis: Analysis) -> None:
     methods = analysis.settings.methods
     st.subheader("Would another study find the same connections?")
-    for column, method in zip(st.columns(len(methods), border=True), methods, strict=True):
-        column.markdown(f"**{TITLES[method]}**  \n{evidence.replication(analysis, method).sentence}")
+    _verdicts(analysis, evidence.replication)
     frequencies = {TITLES[method]: evidence.selection_frequency(analysis, method) for method in methods}
     edges = pd.concat(
         network.edges[["gene_a", "gene_b"]].assign(method=title, frequency=values)
         for network, (title, values) in zip(analysis.networks, frequencies.items(), strict=True)
     )
     left, right = st.columns(2, gap="large")
-    left.plotly_chart(frequency_figure(frequencies))
+    with left:
+        chart.show(frequency_figure(frequencies), "frequencies", "How often each connection is found again")
     with right:
         _table(edges.sort_values("frequency", ascending=False))
     st.caption(
@@ -100,11 +90,9 @@ def _pathways(analysis: Analysis) -> None:
     if n_pathways < 2:
         st.info("Choose two or more pathways to compare connections within and between them.")
         return
-    for column, method in zip(st.columns(len(methods), border=True), methods, strict=True):
-        column.markdown(f"**{TITLES[method]}**  \n{evidence.pathway_test(analysis, method).sentence}")
-    st.plotly_chart(
-        share_figure({TITLES[method]: evidence.pathway_curve(analysis, method) for method in methods})
-    )
+    _verdicts(analysis, evidence.pathway_test)
+    curves = {TITLES[method]: evidence.pathway_curve(analysis, method) for method in methods}
+    chart.show(share_figure(curves), "shares", "The share of connections within pathways, beside chance")
     st.caption("The network stays as it is while the pathway labels are shuffled among its genes.")
     for method in methods if n_pathways >= 3 else ():
         st.markdown(f"**{TITLES[method]}**: connections found (and expected); ★ marks more than chance")
@@ -129,41 +117,50 @@ def _disagreement(analysis: Analysis) -> None:
         for pair in itertools.combinations(analysis.settings.methods, 2):
             edges = evidence.disagreement(analysis, *pair)
             st.markdown(
-                f"**{len(edges):,}** connections belong to only one of {pair[0]} and {pair[1]}. For "
+                f"**{len(edges):,}** connections belong to only one method. For "
                 f"**{(edges['samples'] != '').sum():,}** of them, at most three samples move the correlation."
             )
-            _table(edges, 380)
+            _table(edges.assign(found_by=edges["found_by"].map(TITLES)))
         st.caption("Where no sample is named, the methods mostly chose differently among nearly equal pairs.")
     ranking = evidence.sample_ranking(analysis)
     right.markdown(f"**{TITLES[ranking['pilot'].iloc[0]]}**: the samples that it discounts most")
-    right.plotly_chart(discount_figure(ranking))
+    with right:
+        chart.show(discount_figure(ranking), "discounts", "The most discounted samples")
 
 
-def _two_groups(analysis: Analysis) -> Evidence:
+def _two_groups(analysis: Analysis) -> None:
     st.subheader("Do two groups of samples have different networks?")
-    saved, groups = analysis.settings.evidence, evidence.comparable_groups(analysis)
+    chosen, groups = analysis.settings.evidence, evidence.comparable_groups(analysis)
     if not groups:
         st.info("No characteristic splits the samples into two large enough groups. Add a sample sheet.")
-        return saved
+        return
     columns = st.columns(4)
-    group = columns[0].selectbox("Compare by", groups, _position(saved.group, list(groups), None))
-    if group is None:
-        return saved.replace(group=None, levels=None)
-    levels, wanted = groups[group], saved.levels or (None, None)
-    first = columns[1].selectbox("First group", levels, _position(wanted[0], levels, 0))
-    others = [level for level in levels if level != first]
-    second = columns[2].selectbox("Second group", others, _position(wanted[1], others, 0))
-    method = columns[3].selectbox(
-        "Method", analysis.settings.methods, len(analysis.settings.methods) - 1, TITLES.__getitem__
+    group = chosen.group if chosen.group in groups else None
+    by_group = session.control(
+        "group", group, lambda new: session.update(evidence={"group": new, "levels": None})
     )
-    chosen = saved.replace(group=group, levels=(first, second))
-    with _working():
-        comparison = evidence.compare_groups(analysis.replace(evidence=chosen), str(method))
-        st.container(border=True).text(comparison.sentence)
-        st.plotly_chart(groups_figure(comparison, analysis.table.pathways))
-        _table(comparison.edges)
-    return chosen
+    columns[0].selectbox("Compare by", groups, None, placeholder="Choose a characteristic", **by_group)
+    if group is None:
+        return
+    levels = groups[group]
+    usable = chosen.levels and len(set(chosen.levels) & set(levels)) == 2
+    first, second = chosen.levels if chosen.levels and usable else levels[:2]
 
+    def choose(one: str, other: str) -> None:
+        session.update(evidence={"levels": (one, other) if one != other else (second, first)})
 
-def _position(choice: str | None, options: list[str], default: int | None) -> int | None:
-    return options.index(choice) if choice in options else default
+    columns[1].selectbox(
+        "First group", levels, **session.control("first", first, lambda new: choose(new, second))
+    )
+    columns[2].selectbox(
+        "Second group", levels, **session.control("second", second, lambda new: choose(first, new))
+    )
+    methods = analysis.settings.methods
+    method = columns[3].selectbox("Estimated by", methods, len(methods) - 1, TITLES.__getitem__)
+    comparison = evidence.compare_groups(analysis.replace(evidence={"levels": (first, second)}), method)
+    st.container(border=True).markdown(plain(comparison.sentence))
+    difference = st.toggle("Show only the connections that differ")
+    figure = groups_figure(comparison, pathway_layout(analysis), difference=difference)
+    chart.show(figure, "groups", "The networks of the two groups")
+    names = {"first": first, "second": second, "both": "both"}
+    _table(comparison.edges.assign(found_in=comparison.edges["found_in"].map(names)))

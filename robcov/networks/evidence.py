@@ -110,7 +110,7 @@ def _group_test(analysis: Analysis, method: str) -> pd.DataFrame:
 
 def evidence_summary(analysis: Analysis) -> dict[str, list[str]]:
     """Each method's findings as plain sentences. They can hold names from the user's files."""
-    summary = {}
+    summary: dict[str, list[str]] = {}
     for method in analysis.settings.methods:
         summary[method] = [replication(analysis, method).sentence]
         if len(analysis.table.pathways) >= 2:

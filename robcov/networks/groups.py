@@ -7,6 +7,7 @@ import pandas as pd
 
 from robcov.errors import RobcovError
 from robcov.networks.analysis import Analysis
+from robcov.networks.network import Network
 from robcov.networks.rerun import Rerun, named_pairs, pair_codes, remembered, subjects_of
 from robcov.networks.reshuffling import DifferenceTest, difference_test
 from robcov.studies.limits import MIN_SAMPLES
@@ -19,6 +20,9 @@ class GroupComparison:
     group: str
     levels: tuple[str, str]
     sizes: tuple[int, int]
+    networks: tuple[Network, ...]
+    differences: tuple[Network, ...]
+    """Each group's edges that the other lacks."""
     edges: pd.DataFrame
     """Every edge of either group: `found_in` (first, second or both), both partial correlations, their
     `difference`, and its `p_value` adjusted for all pairs of genes."""
@@ -82,8 +86,8 @@ def _compare(analysis: Analysis, method: str, column: pd.Series, levels: tuple[s
     in_first = (column[used] == levels[0]).to_numpy()
     test = difference_test(fit, X, subjects, in_first, evidence.permutations, evidence.seed)
 
-    networks = [fit(X[side], subjects[side]).tocoo() for side in (in_first, ~in_first)]
-    first, second = (pd.Series(each.data, pair_codes(each.row, each.col, X.shape[1])) for each in networks)
+    fits = [fit(X[side], subjects[side]).tocoo() for side in (in_first, ~in_first)]
+    first, second = (pd.Series(each.data, pair_codes(each.row, each.col, X.shape[1])) for each in fits)
     first, second = first.align(second)
     difference = (second.fillna(0) - first.fillna(0)).to_numpy()
     edges = named_pairs(analysis.genes, first.index.to_numpy()).assign(
@@ -94,6 +98,18 @@ def _compare(analysis: Analysis, method: str, column: pd.Series, levels: tuple[s
         p_value=test.edge_p_values(difference),
     )
     edges = edges.sort_values("difference", key=abs, ascending=False, kind="stable", ignore_index=True)
+
+    def network(weights: pd.Series) -> Network:
+        rows, columns = np.divmod(weights.index.to_numpy(), X.shape[1])
+        within = analysis.membership.within(rows, columns)
+        return Network(method, analysis.genes, rows, columns, weights.to_numpy(), within)
+
     return GroupComparison(
-        str(column.name), levels, (int(in_first.sum()), int((~in_first).sum())), edges, test
+        group=str(column.name),
+        levels=levels,
+        sizes=(int(in_first.sum()), int((~in_first).sum())),
+        networks=(network(first.dropna()), network(second.dropna())),
+        differences=(network(first[second.isna()]), network(second[first.isna()])),
+        edges=edges,
+        test=test,
     )

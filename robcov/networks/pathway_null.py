@@ -68,8 +68,8 @@ def pair_tests(membership: Mask, names: Sequence[str], rows: Ints, columns: Ints
         # An edge whose ends are both in both pathways would otherwise count twice.
         batches.append((links + links.mT - both_ends.mT @ both_ends)[:, first, second].astype(np.int64))
     tests = pd.DataFrame([vars(NullTest.of(each[0], each[1:])) for each in np.concatenate(batches).T])
-    tests.insert(0, "pathway_a", [names[index] for index in first])
-    tests.insert(1, "pathway_b", [names[index] for index in second])
+    tests.insert(0, "pathway_a", [names[index] for index in first.tolist()])
+    tests.insert(1, "pathway_b", [names[index] for index in second.tolist()])
     return tests.assign(q_value=false_discovery_control(tests["p_value"]))
 
 
