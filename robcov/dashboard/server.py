@@ -13,20 +13,31 @@ _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the folder inside the package; a checkout has it beside the package.
 _CONFIG = _PACKAGE / "config" if (_PACKAGE / "config").is_dir() else _PACKAGE.parent / ".streamlit"
 _EVERY_INTERFACE = ("0.0.0.0", "::")
+_USUAL_PORTS = range(8501, 8601)
 
 
 def serve(host: str = "127.0.0.1", port: int | None = None, open_browser: bool = True) -> None:
     """Serve until interrupted. Without a port, the first free one from 8501 is taken."""
-    _check_address(host, port)
+    port = _free_port(host, port)
     from streamlit.web import bootstrap
 
+    forbid_address_lookups()
     chosen = options(host, port, open_browser)
     bootstrap.load_config_options(chosen)
     threading.Thread(target=_warm, daemon=True).start()
+    name = socket.gethostname() if host in _EVERY_INTERFACE else f"[{host}]" if ":" in host else host
+    print(f"robcov is at http://{name}:{port} (Ctrl+C stops it)", flush=True)
     bootstrap.run(str(Path(__file__).with_name("script.py")), False, [], chosen)
 
 
-def options(host: str, port: int | None, open_browser: bool) -> dict[str, Any]:
+def forbid_address_lookups() -> None:
+    """On meeting a foreign origin, Streamlit asks an outside service for our address. No option stops it."""
+    from streamlit import net_util
+
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+
+
+def options(host: str, port: int, open_browser: bool) -> dict[str, Any]:
     """Streamlit's options as flags, which no configuration file of the user's can override."""
     chosen = dict(_flattened(tomllib.loads((_CONFIG / "config.toml").read_text(encoding="utf-8"))))
     hosts = dict.fromkeys([*chosen["server.allowedHosts"], *_names_of(host)])
@@ -35,6 +46,7 @@ def options(host: str, port: int | None, open_browser: bool) -> dict[str, Any]:
         "server.allowedHosts": list(hosts),
         "server.port": port,
         "server.headless": not open_browser,
+        "logger.hideWelcomeMessage": True,
     }
 
 
@@ -60,14 +72,16 @@ def _names_of(host: str) -> list[str]:
     return names
 
 
-def _check_address(host: str, port: int | None) -> None:
+def _free_port(host: str, port: int | None) -> int:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        socket.create_server((host, port or 0), family=family).close()
-    except (OSError, OverflowError) as error:
-        place = f"{host}, port {port}" if port else host
-        cause = str(getattr(error, "strerror", None) or error).split(" (")[0]
-        raise RobcovError(f"Cannot listen on {place}: {cause}. Choose another --host or --port.") from None
+    for candidate in [port] if port else _USUAL_PORTS:
+        try:
+            socket.create_server((host, candidate), family=family).close()
+        except (OSError, OverflowError) as error:
+            cause = str(getattr(error, "strerror", None) or error).split(" (")[0]
+        else:
+            return candidate
+    raise RobcovError(f"Cannot listen on {host}, port {candidate}: {cause}. Choose another --host or --port.")
 
 
 def _warm() -> None:

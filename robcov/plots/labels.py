@@ -54,7 +54,7 @@ def pathway_labels(layout: Layout) -> list[Label]:
 
 
 def _beside(group: Group, width: int) -> Iterable[Label]:
-    text = _shortened(group.name, width)
+    text = shortened(group.name, width)
     half = LETTER * len(text) / 2
     for sign in (1, -1) if group.y >= 0.5 else (-1, 1):
         yield Label(
@@ -67,7 +67,7 @@ def _touches(label: Label, disc: Group) -> bool:
     return across**2 + up**2 < disc.radius**2
 
 
-def _shortened(text: str, width: int) -> str:
+def shortened(text: str, width: int) -> str:
     return text if len(text) <= width else text[: width - 1].rstrip() + "…"
 
 
@@ -76,7 +76,7 @@ def gene_labels(layout: Layout, wanted: Iterable[int], limit: int = 12) -> list[
     taken = pathway_labels(layout)
     first = len(taken)
     for gene in itertools.islice(wanted, 3 * limit):
-        text, (x, y) = _shortened(str(layout.genes[gene]), _LONGEST), layout.xy[gene].tolist()
+        text, (x, y) = shortened(str(layout.genes[gene]), _LONGEST), layout.xy[gene].tolist()
         half = LETTER * len(text) / 2
         for side, (across, up) in _SIDES.items():
             label = Label(

@@ -9,6 +9,7 @@ import numpy as np
 
 from robcov.estimators.arrays import Floats, Mask
 from robcov.networks.network import Network
+from robcov.networks.subsets import touching
 from robcov.plots import style
 from robcov.plots.labels import Label, gene_labels, hubs, pathway_labels
 from robcov.plots.layout import ASPECT, Layout
@@ -94,9 +95,7 @@ def _discs(layout: Layout) -> Iterator[dict[str, Any]]:
 
 def _panel(panel: Panel, layout: Layout, focus: Sequence[int]) -> Iterator[Trace]:
     network = panel.network
-    lit_edges = np.ones(len(network), dtype=bool)
-    for gene in focus:
-        lit_edges &= (network.rows == gene) | (network.columns == gene)
+    lit_edges = touching(network, focus)
     ends = np.column_stack([network.rows, network.columns])
     if focus:
         strongest = ends[lit_edges][np.argsort(-np.abs(network.weights[lit_edges]))]

@@ -1,0 +1,81 @@
+"""The tables beneath the networks: Table 3's counts, and every edge and gene."""
+
+import math
+
+import pandas as pd
+import streamlit as st
+
+from robcov.dashboard.belief import Frequencies
+from robcov.dashboard.text import small_table
+from robcov.networks.analysis import Analysis
+from robcov.networks.centrality import gene_roles
+from robcov.networks.methods import TITLES
+
+_HEADER = ("Method", "Within", "Between", "Total", "% within", "By chance", "λ")
+_COLUMNS = {
+    "method": "Method",
+    "gene": "Gene",
+    "gene_a": "Gene",
+    "gene_b": "Other gene",
+    "kind": "Pathways",
+    "partial_correlation": st.column_config.NumberColumn("Partial correlation", format="%.3f"),
+    "frequency": st.column_config.ProgressColumn("Halves that find it", format="percent", max_value=1),
+    "degree": st.column_config.NumberColumn("Degree", help="How many connections the gene has."),
+    "betweenness": st.column_config.NumberColumn(
+        "Betweenness",
+        format="%.4f",
+        help="The share of shortest routes between other genes that pass through it.",
+    ),
+    "community": st.column_config.NumberColumn(
+        "Community", help="Its group of closely connected genes; 1 is the largest."
+    ),
+}
+
+
+def counts(analysis: Analysis) -> None:
+    """Both halves of Table 3. With λ chosen they are the same, so one is shown."""
+    tuning = analysis.settings.tuning
+    with st.container(key="counts"):
+        left, right = st.columns(2, gap="medium")
+    with left:
+        chosen = f"Top {tuning.edges:,} connections" if tuning.edges else "Chosen from the data"
+        _counts(f"Equal tuning parameters, λ = {tuning.lam:g}" if tuning.lam else chosen, analysis.counts)
+    with right:
+        if not tuning.lam and analysis.networks_equal_lambda:
+            _counts("Equal tuning parameters", analysis.counts_equal_lambda)
+
+
+def _counts(caption: str, table: pd.DataFrame) -> None:
+    rows = [
+        (TITLES[method], f"{within:,}", f"{between:,}", f"{total:,}")
+        + tuple(_or_dash(*cell) for cell in ((share, ".0%"), (chance, ".0%"), (lam, ".2f")))
+        for method, within, between, total, share, chance, lam in table.to_numpy().tolist()
+    ]
+    small_table(caption, _HEADER, rows)
+
+
+def _or_dash(value: float, form: str) -> str:
+    return "–" if math.isnan(value) else format(value, form)
+
+
+def lists(analysis: Analysis, frequencies: Frequencies) -> None:
+    """Sortable tables, computed only while they are open."""
+    edges = st.expander("Table of connections", key="edge table", on_change="rerun")
+    if edges.open:
+        tables = [
+            network.edges.assign(frequency=frequencies[network.method]) if frequencies else network.edges
+            for network in analysis.networks
+        ]
+        with edges:
+            _list(pd.concat(tables).sort_values("partial_correlation", key=abs, ascending=False))
+    genes = st.expander("Table of genes", key="gene table", on_change="rerun")
+    if genes.open:
+        key = ("gene roles", analysis.settings)
+        table = analysis.cached(key, lambda: pd.concat(map(gene_roles, analysis.networks)))
+        with genes:
+            _list(table.sort_values("degree", ascending=False))
+
+
+def _list(table: pd.DataFrame) -> None:
+    titled = table.assign(method=table["method"].map(TITLES))
+    st.dataframe(titled, column_config=_COLUMNS, hide_index=True, placeholder="")
