@@ -22,6 +22,7 @@ PAGES = (
     Page("Data", "data", "data_page:show", ":material/table_chart:"),
     Page("Tuning", "tuning", "tuning_page:show", ":material/tune:"),
     Page("Evidence", "evidence", "evidence_page:show", ":material/verified:"),
+    Page("Export", "export", "export_page:show", ":material/download:"),
     Page("One bad sample", "learn-bad-sample", "learn.bad_sample:show", section="Learn"),
     Page("Means under heavy tails", "learn-heavy-tails", "learn.heavy_tails:show", section="Learn"),
     Page("Many genes, one worst entry", "learn-worst-entry", "learn.worst_entry:show", section="Learn"),

@@ -1,0 +1,3 @@
+from robcov.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""The `robcov` command: flags in, calls down."""

@@ -1,0 +1,128 @@
+"""What each command does."""
+
+import sys
+from argparse import Namespace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from robcov.cli.flags import read_settings
+from robcov.cli.terminal import note, show, showing_progress
+from robcov.cluster import using_cluster
+from robcov.errors import RobcovError
+
+if TYPE_CHECKING:
+    from robcov.networks.analysis import Analysis
+
+DESIGN = ("n", "p", "replications", "seed", "distributions", "pilots")
+
+
+def network(options: Namespace) -> None:
+    with showing_progress():
+        settings, files = read_settings(options)
+    from robcov.networks.analysis import Analysis
+
+    _present(Analysis(settings, files), options)
+
+
+def run(options: Namespace) -> None:
+    from robcov.export.reopening import reopen
+
+    with showing_progress():
+        opened = reopen(options.analysis, options.input, options.allow_changed)
+    for change in opened.changes:
+        note(change)
+    _present(opened.analysis, options)
+    note(opened.saved.verdict(opened.analysis))
+
+
+def _present(analysis: "Analysis", options: Namespace) -> None:
+    from robcov.export.bundle import Bundle, evidence_is_quick
+    from robcov.export.folder import check_folder, write_folder
+
+    if options.out:  # before the long work
+        check_folder(options.out, Bundle(analysis, covariance=options.covariance).main_makers)
+    with using_cluster(options.scheduler):
+        with showing_progress():
+            notes = _table_notes(analysis)
+        for each in notes:
+            note(each)
+        with showing_progress():
+            tables = _counts(analysis, options.covariance)
+        for each in (each for network in analysis.networks for each in network.notes):
+            note(each)
+        show("\n\n".join(tables))
+
+        evidence = options.evidence
+        if evidence is None and options.out and not (evidence := evidence_is_quick(analysis)):
+            note("The evidence is left out, as it takes long at this size. Add --evidence to get it.")
+        bundle = Bundle(analysis, bool(evidence), options.covariance, options.out)
+        if evidence:
+            with showing_progress():
+                findings = bundle.findings
+            show("".join(f"\n{method}: {each}" for method in findings for each in findings[method]))
+        if options.out:
+            with showing_progress():
+                names = write_folder(options.out, bundle.makers)
+            note(f"Wrote {len(names)} files to {options.out}. Begin with report.html.")
+
+
+def _table_notes(analysis: "Analysis") -> list[str]:
+    from robcov.studies.kegg import KEGG_TERMS, kegg_id
+
+    table, genes = analysis.table, analysis.settings.genes
+    notes = [f"{analysis.study.name}: {len(table.expression):,} samples, {len(analysis.genes):,} genes."]
+    notes += table.notes
+    notes += [
+        f"'{name}' explains {share:.0%} of these genes' variance, and can create connections of its own. "
+        f'To remove its effect, add: --adjust "{name}"'
+        for name, share in table.confounders.items()
+    ]
+    if any(isinstance(pathway, str) and kegg_id(pathway) for pathway in genes.pathways):
+        notes.append(KEGG_TERMS)
+    return notes
+
+
+def _counts(analysis: "Analysis", covariance: bool) -> list[str]:
+    from robcov.export.tables import counts_tables, readable
+
+    return [
+        f"{title}\n{readable(table).to_string(index=False)}"
+        for title, table in counts_tables(analysis, covariance).items()
+    ]
+
+
+def pathways(options: Namespace) -> None:
+    from robcov import studies
+
+    if options.kegg:
+        note(studies.KEGG_TERMS)
+        with showing_progress():
+            rows = [f"{id_}\t{name}" for id_, name in studies.kegg_pathways(options.kegg).items()]
+    else:
+        sets = studies.read_gene_sets(options.gene_sets) if options.gene_sets else studies.wikipathways()
+        rows = [f"{each.id}\t{each.name}\t{len(each.genes)}" for each in sets]
+    words = " ".join(options.words).casefold().split()
+    if not (found := [row for row in rows if all(word in row.casefold() for word in words)]):
+        raise RobcovError(f"No pathway has all of the words '{' '.join(words)}'. Try fewer or shorter ones.")
+    show("\n".join(found))
+
+
+def simulate(options: Namespace) -> None:
+    from robcov.export.folder import check_folder, write_folder
+    from robcov.export.tables import csv_bytes
+    from robcov.simulation.tables import layout, run_table
+
+    design = {name: value for name, value in vars(options).items() if name in DESIGN}
+    numbers = list(dict.fromkeys(options.table or (1, 2)))
+    if options.out:
+        check_folder(options.out, [f"table{number}.csv" for number in numbers])
+    elif sys.stderr.isatty():
+        note("With --out DIR, an interrupted run carries on where it stopped.")
+    with using_cluster(options.scheduler):
+        for number in numbers:
+            with showing_progress():
+                results = run_table(number, resume=options.out, **design)
+            title = f"Table {number}: mean (standard error). Printed values are for n = 200, p = 400."
+            show(f"{title}\n{layout(results).to_string(index=False)}\n")
+            if options.out:
+                write_folder(options.out, {f"table{number}.csv": partial(csv_bytes, results)}, keep=True)

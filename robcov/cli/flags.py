@@ -1,0 +1,140 @@
+"""A flag for every setting, made from the settings' own declarations, and the way back to `Settings`."""
+
+from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction, Namespace
+from collections.abc import Iterator
+from pathlib import Path
+from types import NoneType, UnionType
+from typing import Any, Literal, Union, get_args, get_origin
+
+from pydantic.fields import FieldInfo
+
+from robcov.errors import RobcovError
+from robcov.settings import File, Files, Settings
+from robcov.settings.base import Frozen
+
+# A flag that is repeated takes one item at a time, so it has the singular name.
+SINGULAR = {"pathways": "pathway", "methods": "method"}
+METAVARS: dict[str, Any] = {
+    "platform": "GPL|FILE",
+    "pathways": "P",
+    "keep": ("NAME", "VALUE"),
+    "levels": ("A", "B"),
+    "exclude": "SAMPLE",
+}
+PAPER = "paper"
+
+
+def declared() -> Iterator[tuple[str | None, str, FieldInfo]]:
+    """The stage, name and declaration of each setting. The stage is None at the top level."""
+    for stage, field in Settings.model_fields.items():
+        if isinstance(field.default, Frozen):
+            yield from ((stage, *each) for each in type(field.default).model_fields.items())
+        else:
+            yield None, stage, field
+
+
+def flag(name: str) -> str:
+    return "--" + SINGULAR.get(name, name).replace("_", "-")
+
+
+def add_settings(parser: ArgumentParser) -> None:
+    groups = {}
+    for stage, name, field in declared():
+        if stage not in groups:
+            groups[stage] = parser.add_argument_group(stage or name, argument_default=SUPPRESS)
+        group, help_text = groups[stage], " ".join((field.description or "").split()).replace("%", "%%")
+        if name == "study":
+            help_text += f" The default is {field.default}; `{PAPER}` is the analysis of the paper."
+            parser.add_argument("study", nargs="?", metavar="STUDY", help=help_text)
+            continue
+        options, hint = _options(name, field)
+        group.add_argument(flag(name), dest=_key(stage, name), help=f"{help_text} {hint}", **options)
+        if name == "pathways":
+            group.add_argument(
+                "--genes",
+                action="append",
+                metavar="[NAME=]LIST",
+                help="Your own pathway: genes separated by commas or spaces. Repeat for several.",
+            )
+
+
+def _key(stage: str | None, name: str) -> str:
+    return f"{stage or ''}.{name}"
+
+
+def _kinds(annotation: Any) -> list[Any]:
+    alternatives = get_args(annotation) if get_origin(annotation) in (Union, UnionType) else [annotation]
+    return [kind for kind in alternatives if kind is not NoneType]
+
+
+def _options(name: str, field: FieldInfo) -> tuple[dict[str, Any], str]:
+    """How argparse collects a setting's text, and the end of its help. The settings check the values."""
+    kind, hints = _kinds(field.annotation)[0], []
+    options: dict[str, Any] = {}
+    if kind is bool:
+        return {"action": BooleanOptionalAction}, ""
+    if repeated := get_origin(kind) is tuple and get_args(kind)[-1] is ...:
+        kind, options["action"] = get_args(kind)[0], "append"
+    if get_origin(kind) is tuple:
+        options["nargs"] = len(get_args(kind))
+    if get_origin(kind) is Literal:
+        hints.append(f"One of {', '.join(map(str, get_args(kind)))}.")
+    if repeated:
+        hints.append("Repeat for several.")
+    if field.default not in (None, ()):
+        hints.append(f"Default: {', '.join(field.default) if repeated else field.default}.")
+    options["metavar"] = METAVARS.get(name, {int: "N", float: "X", File: "FILE"}.get(kind, "NAME"))
+    return options, " ".join(hints)
+
+
+def read_settings(options: Namespace) -> tuple[Settings, Files]:
+    """The settings that the flags describe, and the paths of their files."""
+    from robcov import studies
+
+    given = vars(options).copy()
+    if options.study not in (None, PAPER):
+        given["source.study"] = options.study
+    if "tuning.edges" in given and "tuning.lam" in given:
+        raise RobcovError("--edges and --lam both set the number of connections. Give only one of them.")
+    if "genes" in given or "genes.most_variable" in given:  # these replace the default pathways too
+        lists = (text.rpartition("=") for text in given.get("genes", []))
+        own = [studies.pasted_gene_set(each[0] or f"List {i}", each[2]) for i, each in enumerate(lists, 1)]
+        given["genes.pathways"] = [*given.get("genes.pathways", []), *own]
+    if "genes.gene_sets" in given and not vars(options).get("genes.pathways"):
+        raise RobcovError("Choose sets with --pathway. `robcov pathways --gene-sets FILE` lists them.")
+
+    settings = studies.PAPER if options.study == PAPER else Settings()
+    files: dict[File, Path] = {}
+    for stage, name, field in declared():
+        if (value := given.get(_key(stage, name))) is None:
+            continue
+        if File in _kinds(field.annotation) and _is_path(name, value):
+            path = Path(value).expanduser()
+            value = File.of(path.name.encode("utf-8", "replace").decode(), path)
+            files[value] = path
+        try:
+            settings = settings.replace(**{stage: {name: value}} if stage else {name: value})
+        except RobcovError as error:
+            raise RobcovError(f"{flag(name)}: {str(error).partition(': ')[2]}") from None
+    if options.study == PAPER and not settings.preparation.keep:
+        from robcov.studies.paper import paper_group
+
+        keep = paper_group(studies.load_study(settings.source, files).samples)
+        settings = settings.replace(preparation={"keep": keep})
+    return settings, files
+
+
+def _is_path(name: str, text: str) -> bool:
+    """Demos and accessions come first; `./GSE1` names a file of such a name."""
+    from robcov.studies import DEMOS
+    from robcov.studies.geo import accession
+
+    if name == "study":
+        if text in DEMOS or accession(text, "GSE", "GDS"):
+            return False
+        if text.isidentifier() and not Path(text).exists():
+            raise RobcovError(
+                f"'{text}' is not a file, a GSE or GDS accession, or a demo ({', '.join(DEMOS)}). "
+                "Check the name."
+            )
+    return not (name == "platform" and accession(text, "GPL"))

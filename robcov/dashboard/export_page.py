@@ -1,0 +1,101 @@
+"""The Export page: every file that `--out` writes, made when it is clicked, and the way back in."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from robcov.dashboard import background, guard, session
+from robcov.dashboard.text import plain
+from robcov.export.bundle import Bundle, evidence_is_quick
+from robcov.export.methods_text import methods_paragraph
+from robcov.export.saved import MAX_BYTES, SavedAnalysis, parse_analysis
+from robcov.networks.analysis import Analysis
+from robcov.settings import File
+
+SHELVES = {
+    "Figure": ("The networks side by side, at the width of a journal's page.", (".svg", ".pdf", ".png")),
+    "Tables": ("The workbook keeps gene names from turning into dates.", (".xlsx", ".tex", ".csv")),
+    "Graphs": ("For Cytoscape or networkx.", (".graphml",)),
+    "Repeat it": ("Every setting and gene list, and a script that runs them.", (".toml", ".py")),
+}
+
+
+def show(analysis: Analysis) -> None:
+    main, side = st.columns([3, 2], gap="large")
+    with side, guard.working():
+        _open_saved(analysis)
+    with main:
+        st.subheader("Take it away", anchor=False)
+        bundle = _downloads(analysis)
+    with side:
+        st.subheader("Methods", anchor=False)
+        st.caption("What this analysis did. The report adds the sources.")
+        st.code(methods_paragraph(analysis, bundle.evidence), language=None, wrap_lines=True, height=330)
+
+
+def _downloads(analysis: Analysis) -> Bundle:
+    """Draw the options and the downloads."""
+    with st.container(horizontal=True, gap="medium"):
+        evidence = st.toggle(
+            "Include the evidence",
+            evidence_is_quick(analysis),
+            help="Estimates each network again on random halves of the data, to tell which connections repeat.",
+        )
+        covariance = st.toggle("Include the covariance networks")
+    bundle, ready = Bundle(analysis, evidence, covariance), True
+    if evidence:
+        key = analysis.settings, covariance
+        gathered = background.run("export", key, bundle.gather_evidence, "Gathering the evidence")
+        bundle, ready = gathered or bundle, gathered is not None
+    else:
+        background.drop("export")
+
+    def offer(name: str, make: Callable[[], bytes], label: str = "", **look: Any) -> None:
+        waiting = not ready and (name == "robcov.zip" or bundle.holds_evidence(name))
+        st.download_button(plain(label or name), make, name, on_click="ignore", disabled=waiting, **look)
+
+    makers = bundle.makers if ready else bundle.main_makers
+    with st.container(horizontal=True):
+        offer("robcov.zip", bundle.zipped, "Everything, as a zip file", type="primary")
+        offer("report.html", makers["report.html"], "The report")
+    for title, (explanation, endings) in SHELVES.items():
+        st.markdown(f"**{title}** &nbsp; :gray[{explanation}]")
+        with st.container(horizontal=True):
+            for name in (name for ending in endings for name in makers if name.endswith(ending)):
+                offer(name, makers[name])
+    return bundle
+
+
+def _open_saved(analysis: Analysis) -> None:
+    st.subheader("Open a saved analysis", anchor=False)
+    upload = st.file_uploader("analysis.toml", type="toml", max_upload_size=MAX_BYTES // 10**6)
+    if upload is None:
+        return
+    saved = parse_analysis(upload.getvalue(), upload.name)
+    if st.session_state.get("opened") != upload.file_id:
+        if not _supplied(saved):
+            return
+        st.session_state["opened"] = upload.file_id
+        session.adopt(saved.settings)
+        st.rerun()
+    if analysis.settings == saved.settings:
+        if change := saved.study_change(analysis):
+            st.warning(plain(change))
+        (st.success if saved.is_repeated_by(analysis) else st.warning)(plain(saved.verdict(analysis)))
+
+
+def _supplied(saved: SavedAnalysis) -> bool:
+    """Ask for each file that the visitor has not given yet. The paths in analysis.toml are never opened."""
+    for number, file in enumerate(saved.needed_files()):
+        if file in session.files():
+            continue
+        upload = st.file_uploader(f"It needs {plain(file.name)}", key=f"input {number} {file.sha256}")
+        if upload and File.of(file.name, upload.getvalue()) == file:
+            session.add_file(file.name, upload.getvalue())
+        elif upload:
+            st.error(
+                f"{plain(upload.name)} is another file, or has changed since the analysis was saved. "
+                "Give the original."
+            )
+    return all(file in session.files() for file in saved.needed_files())

@@ -1,0 +1,165 @@
+"""Every file of an analysis, each made when it is asked for. The page and `--out` both draw on this."""
+
+import io
+import zipfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, partial
+from os import PathLike
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from robcov.export import tables
+from robcov.export.folder import write_folder
+from robcov.export.graphml import graphml
+from robcov.export.saved import analysis_toml
+from robcov.networks import evidence as resampled
+from robcov.networks.analysis import Analysis
+from robcov.networks.counts import counts_table
+
+QUICK_GENES, QUICK_EDGES = 300, 500
+MAX_DENSE_GENES = 1000
+SCRIPT = '''"""Repeats the analysis that is saved beside this script."""
+
+from pathlib import Path
+
+from robcov.export import open_analysis
+
+analysis = open_analysis(Path(__file__).with_name("analysis.toml"))
+print(analysis.counts.to_string(index=False))
+print(analysis.edges.to_string(index=False))
+'''
+
+
+def evidence_is_quick(analysis: Analysis) -> bool:
+    """Whether a hundred more fits take seconds, not minutes."""
+    small = len(analysis.genes) <= QUICK_GENES and max(map(len, analysis.networks)) <= QUICK_EDGES
+    return small and "trimmed" not in analysis.settings.methods
+
+
+@dataclass(frozen=True, eq=False)
+class Bundle:
+    """`folder` is where the files will lie, so that analysis.toml can find its inputs from there."""
+
+    analysis: Analysis
+    evidence: bool = True
+    covariance: bool = False
+    folder: Path | None = None
+
+    @property
+    def makers(self) -> dict[str, Callable[[], bytes]]:
+        """All files by name. The evidence is computed here, since it decides which tables there are."""
+        extra = self.evidence_tables.items()
+        return self.main_makers | {name: partial(tables.csv_bytes, table) for name, table in extra}
+
+    @property
+    def main_makers(self) -> dict[str, Callable[[], bytes]]:
+        """The files that every analysis has. Listing them estimates nothing."""
+        analysis, methods = self.analysis, self.analysis.settings.methods
+        return {
+            **{f"{name}.csv": partial(self._csv, name) for name in self._tables},
+            **{f"precision_{method}.csv": partial(self._precision, method) for method in methods},
+            **{f"network_{method}.graphml": partial(self._graphml, method) for method in methods},
+            "tables.xlsx": self._workbook,
+            "counts.tex": partial(tables.latex, analysis),
+            **{f"network.{kind}": partial(self._picture, kind) for kind in ("svg", "pdf", "png")},
+            "report.html": self._report,
+            "analysis.toml": partial(analysis_toml, analysis, self.folder),
+            "repeat.py": SCRIPT.encode,
+        }
+
+    @staticmethod
+    def holds_evidence(name: str) -> bool:
+        return name in ("edges.csv", "tables.xlsx", "report.html") or name.endswith(".graphml")
+
+    def gather_evidence(self) -> Self:
+        """Do the slow part now, so that every file is then quick to make."""
+        _ = self.edges, self.evidence_tables, self.findings
+        return self
+
+    def zipped(self) -> bytes:
+        content = io.BytesIO()
+        with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+            for name, make in self.makers.items():
+                archive.writestr(name, make())
+        return content.getvalue()
+
+    @cached_property
+    def edges(self) -> pd.DataFrame:
+        """Each method's edges, strongest first."""
+        parts = []
+        for network in self.analysis.networks:
+            edges = network.edges
+            if self.evidence:
+                edges = edges.assign(frequency=resampled.selection_frequency(self.analysis, network.method))
+            parts.append(edges.iloc[np.argsort(-np.abs(network.weights), kind="stable")])
+        return pd.concat(parts, ignore_index=True)
+
+    @cached_property
+    def genes(self) -> pd.DataFrame:
+        from robcov.networks.genes import gene_table
+
+        analysis = self.analysis
+        return pd.concat([gene_table(analysis, each) for each in analysis.networks], ignore_index=True)
+
+    @cached_property
+    def evidence_tables(self) -> dict[str, pd.DataFrame]:
+        return resampled.evidence_tables(self.analysis) if self.evidence else {}
+
+    @cached_property
+    def findings(self) -> dict[str, list[str]]:
+        return resampled.evidence_summary(self.analysis) if self.evidence else {}
+
+    @property
+    def _tables(self) -> dict[str, Callable[[], pd.DataFrame]]:
+        analysis = self.analysis
+        found = {
+            "counts": lambda: analysis.counts,
+            "counts_equal_lambda": lambda: analysis.counts_equal_lambda,
+            "edges": lambda: self.edges,
+            "genes": lambda: self.genes,
+        }
+        if self.covariance:
+            networks = partial(tables.covariance_networks, analysis)
+            found["covariance_counts"] = lambda: counts_table(networks(), analysis.membership)
+            found["covariance_edges"] = lambda: pd.concat([network.edges for network in networks()])
+        return found
+
+    def _csv(self, name: str) -> bytes:
+        return tables.csv_bytes(self._tables[name]())
+
+    def _workbook(self) -> bytes:
+        extra = {name.removesuffix(".csv"): table for name, table in self.evidence_tables.items()}
+        return tables.workbook({name: make() for name, make in self._tables.items()} | extra)
+
+    def _precision(self, method: str) -> bytes:
+        matrix = self.analysis.precision(method)
+        shape = tables.precision_table if len(matrix) <= MAX_DENSE_GENES else tables.precision_entries
+        return tables.csv_bytes(shape(matrix))
+
+    def _graphml(self, method: str) -> bytes:
+        genes, edges = (
+            each[each["method"] == method].drop(columns="method") for each in (self.genes, self.edges)
+        )
+        return graphml(method, genes, edges)
+
+    def _picture(self, kind: str) -> bytes:
+        from robcov.export.figure import network_figure  # matplotlib is slow to import
+
+        return network_figure(self.analysis, kind)
+
+    def _report(self) -> bytes:
+        from robcov.export.report import report
+
+        return report(self.analysis, self._picture("svg"), self.edges, self.findings, self.evidence_tables)
+
+
+def export(
+    analysis: Analysis, folder: str | PathLike[str], *, evidence: bool | None = None, covariance: bool = False
+) -> list[str]:
+    """Write what `--out` writes, and return the names. By default the evidence is included if it is quick."""
+    evidence = evidence_is_quick(analysis) if evidence is None else evidence
+    return write_folder(Path(folder), Bundle(analysis, evidence, covariance, Path(folder)).makers)

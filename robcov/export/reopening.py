@@ -1,0 +1,70 @@
+"""A saved analysis on the user's own disk, with its inputs found again. The dashboard must not use this."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from os.path import isfile
+from pathlib import Path
+
+from robcov.errors import RobcovError
+from robcov.export.saved import MAX_BYTES, SavedAnalysis, parse_analysis
+from robcov.networks.analysis import Analysis
+from robcov.settings import File
+from robcov.studies.streams import Input
+from robcov.studies.wording import brief
+
+
+@dataclass(frozen=True)
+class Reopened:
+    saved: SavedAnalysis
+    analysis: Analysis
+    changes: tuple[str, ...]
+
+
+def open_analysis(
+    path: str | PathLike[str], *, inputs: Iterable[str | PathLike[str]] = (), allow_changed: bool = False
+) -> Analysis:
+    """The analysis that an analysis.toml describes. `inputs` are further places to look for its files."""
+    return reopen(Path(path), [Path(each) for each in inputs], allow_changed).analysis
+
+
+def reopen(path: Path, inputs: Sequence[Path], allow_changed: bool) -> Reopened:
+    path = path / "analysis.toml" if path.is_dir() else path
+    with Input.at(path).raw() as stream:
+        saved = parse_analysis(stream.read(MAX_BYTES + 1), path.name)
+    offered = {File.of("", each).sha256: each for each in inputs}
+    needed, changes = saved.needed_files(), []
+    files: dict[File, Path] = {}
+    current: dict[File, File] = {}
+    for file in dict.fromkeys([*needed, *(each.file for each in saved.record.inputs)]):
+        recorded = [place for each in saved.record.inputs if each.file == file for place in each.paths[:2]]
+        places = [path.parent / place for place in (*recorded, Path(file.name).name)]
+        places = [*(each for each in inputs if each.name == file.name), *filter(isfile, places)]
+        matching = (place for place in places if File.of(file.name, place) == file)
+        if found := offered.get(file.sha256) or next(matching, None):
+            files[file] = found
+        elif file not in needed:  # gene sets, whose lists the analysis holds
+            changes += [f"{place} has changed, so the saved gene lists are used." for place in places[:1]]
+        elif places:
+            changes.append(_changed(f"{places[0]} has changed since the analysis was saved.", allow_changed))
+            current[file] = File.of(file.name, places[0])
+            files[current[file]] = places[0]
+        else:
+            raise RobcovError(
+                f"The analysis needs {brief(file.name)}, which is no longer where it was. "
+                f"Put it beside {path.name}, or name it with --input."
+            )
+    stages = {
+        stage: {name: current.get(value, value) for name, value in getattr(saved.settings, stage)}
+        for stage in ("source", "genes")
+    }
+    analysis = Analysis(saved.settings.replace(**stages), files)
+    if not current and (change := saved.study_change(analysis)):
+        changes.append(_changed(change, allow_changed))
+    return Reopened(saved, analysis, tuple(changes))
+
+
+def _changed(sentence: str, allowed: bool) -> str:
+    if not allowed:
+        raise RobcovError(f"{sentence} Restore it, or add --allow-changed to use it as it is now.")
+    return sentence

@@ -1,0 +1,57 @@
+"""report.html: one file with no scripts and nothing to fetch."""
+
+import base64
+from importlib.resources import files
+
+import jinja2
+import pandas as pd
+
+from robcov.export.figure import curve_figure
+from robcov.export.methods_text import methods_paragraph, sources
+from robcov.export.tables import counts_tables, readable
+from robcov.networks.analysis import Analysis
+from robcov.networks.methods import TITLES
+
+MAX_ROWS = 200
+EVIDENCE_TITLES = {
+    "pathway_pairs.csv": "Connections by pair of pathways",
+    "group_test.csv": "Difference between two groups",
+    "disagreement.csv": "Connections that only one method finds",
+    "sample_ranking.csv": "Samples, by how far the robust fit discounts them",
+}
+
+
+def report(
+    analysis: Analysis,
+    figure: bytes,
+    edges: pd.DataFrame,
+    findings: dict[str, list[str]],
+    evidence: dict[str, pd.DataFrame],
+) -> bytes:
+    environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
+    environment.filters |= {"html": _html, "embedded": lambda svg: base64.b64encode(svg).decode()}
+    template = environment.from_string(files("robcov.export").joinpath("report.html").read_text("utf-8"))
+    curve = evidence.get("pathway_curve.csv")
+    return template.render(
+        study=analysis.study,
+        table=analysis.table,
+        titles=TITLES,
+        figure=figure,
+        counts={
+            title.replace("lambda", "λ"): readable(table.assign(method=table["method"].map(TITLES)))
+            for title, table in counts_tables(analysis).items()
+        },
+        notes=[note for network in analysis.networks for note in network.notes],
+        findings=findings,
+        curve=None if curve is None or curve.empty else curve_figure(curve),
+        edges={method: part.drop(columns="method") for method, part in edges.groupby("method", sort=False)},
+        evidence={title: evidence[name] for name, title in EVIDENCE_TITLES.items() if name in evidence},
+        methods=methods_paragraph(analysis, bool(findings)),
+        sources=sources(analysis),
+        max_rows=MAX_ROWS,
+    ).encode()
+
+
+def _html(table: pd.DataFrame) -> str:
+    shown = table.head(MAX_ROWS).rename(columns=lambda name: str(name).replace("_", " "))
+    return str(shown.to_html(index=False, border=0, escape=True, na_rep="–", float_format="{:.3g}".format))

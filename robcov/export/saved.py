@@ -1,0 +1,123 @@
+"""analysis.toml: an analysis as text, and back. Reading it opens nothing that it names."""
+
+import hashlib
+import os
+import tomllib
+from collections.abc import Iterator
+from contextlib import suppress
+from importlib.metadata import version
+from pathlib import Path
+
+import tomli_w
+from pydantic import Field
+
+from robcov.errors import RobcovError
+from robcov.networks.analysis import Analysis
+from robcov.settings import File, Settings
+from robcov.settings.base import Frozen
+from robcov.studies.wording import brief
+
+FORMAT = 1
+MAX_BYTES = 2_000_000
+MAX_DOTS = 100  # in one line; tomllib's time grows with the square of a key's depth
+HEADER = "# A robcov analysis. Repeat it with `robcov run analysis.toml`, or open it in the dashboard.\n"
+
+
+class Input(Frozen):
+    file: File
+    paths: tuple[str, ...] = ()
+    """Where the file was: from the folder of analysis.toml, and in full."""
+
+
+class Record(Frozen):
+    """What the analysis met and gave when it was saved."""
+
+    robcov: str = ""
+    study_checksum: str = ""
+    edges_checksum: str = ""
+    inputs: tuple[Input, ...] = Field(default=(), max_length=20)
+
+
+class SavedAnalysis(Frozen):
+    settings: Settings
+    record: Record = Record()
+
+    def needed_files(self) -> list[File]:
+        return list(dict.fromkeys(_files(self.settings)))
+
+    def study_change(self, analysis: Analysis) -> str | None:
+        """A sentence if the study is not the saved one, as when GEO has revised it."""
+        if self.record.study_checksum in ("", analysis.study.digest):
+            return None
+        return f"The study {brief(analysis.study.name)} has changed since the analysis was saved."
+
+    def is_repeated_by(self, analysis: Analysis) -> bool:
+        return self.record.edges_checksum == edges_checksum(analysis)
+
+    def verdict(self, analysis: Analysis) -> str:
+        if not self.record.edges_checksum:
+            return "The file holds no record of its connections to compare with."
+        if self.is_repeated_by(analysis):
+            return "The connections are the same as when the analysis was saved."
+        return (
+            "The connections differ from the saved ones: an input, a setting or robcov has changed "
+            f"(saved by {brief(self.record.robcov)}, this is {version('robcov')})."
+        )
+
+
+def _files(settings: Settings) -> Iterator[File]:
+    return (value for _, value in (*settings.source, *settings.genes) if isinstance(value, File))
+
+
+def edges_checksum(analysis: Analysis) -> str:
+    edges = sorted(analysis.edges[["method", "gene_a", "gene_b"]].to_numpy().tolist())
+    return hashlib.sha256("\n".join(map("\t".join, edges)).encode()).hexdigest()
+
+
+def analysis_toml(analysis: Analysis, folder: Path | None = None) -> bytes:
+    """The pathways are written out gene by gene, since databases change. `folder` is where the file goes."""
+    inputs = []
+    for file in dict.fromkeys(_files(analysis.settings)):
+        content = analysis.files[file]
+        inputs.append(Input(file=file, paths=_paths(content, folder) if isinstance(content, Path) else ()))
+    record = Record(
+        robcov=version("robcov"),
+        study_checksum=analysis.study.digest,
+        edges_checksum=edges_checksum(analysis),
+        inputs=tuple(inputs),
+    )
+    settings = analysis.settings.replace(genes={"pathways": analysis.gene_sets, "gene_sets": None})
+    content = settings.model_dump(exclude_none=True) | {"record": record.model_dump()}
+    return (HEADER + tomli_w.dumps({"format": FORMAT, **content})).encode()
+
+
+def _paths(path: Path, folder: Path | None) -> tuple[str, ...]:
+    paths = [path.resolve()]
+    if folder is not None:
+        with suppress(ValueError):  # on another drive
+            paths.insert(0, Path(os.path.relpath(path.resolve(), folder.resolve())))
+    return tuple(each.as_posix().encode("utf-8", "replace").decode() for each in paths)
+
+
+def parse_analysis(content: bytes, name: str = "analysis.toml") -> SavedAnalysis:
+    name, remedy = brief(name), "Give the analysis.toml that robcov saved."
+    if len(content) > MAX_BYTES or any(line.count(b".") > MAX_DOTS for line in content.split(b"\n")):
+        raise RobcovError(f"{name} is beyond the limits of a saved analysis ({MAX_BYTES:,} bytes). {remedy}")
+    try:
+        values = tomllib.loads(content.decode("utf-8-sig"))
+    except (ValueError, RecursionError) as error:
+        raise RobcovError(f"{name} is not a TOML file: {brief(error)}. {remedy}") from None
+    number = values.pop("format", None)
+    if type(number) is not int or number < 1:
+        raise RobcovError(f"{name} is not a saved analysis: it has no format number. {remedy}")
+    if number > FORMAT:
+        raise RobcovError(f"{name} has a newer format than this robcov reads ({FORMAT}). Update robcov.")
+    # Defaults must not stand in for these, or a cut-off file would give the demo's network.
+    if not all(isinstance(values.get(stage), dict) for stage in ("source", "genes", "tuning")):
+        raise RobcovError(f"{name} is incomplete: it needs [source], [genes] and [tuning]. {remedy}")
+    try:
+        return SavedAnalysis(
+            record=Record.checked(values.pop("record", {})), settings=Settings.checked(values)
+        )
+    except RobcovError as error:
+        raise RobcovError(f"{name} has a wrong entry, {brief(error).rstrip('.')}. Correct it.") from None
