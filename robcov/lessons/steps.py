@@ -17,7 +17,8 @@ LINK = 0.8
 BAD_CELLS = 0.04
 HUBER_K = 0.25
 COLUMN = 5  # the gene whose path is drawn
-LAMS = np.arange(10, 61) / 20
+LAMS = np.arange(25, 101) / 50
+MAX_LAM = 1.5  # much above this, no edge is left to look at
 DEFAULT_LAM = 1.0
 
 

@@ -5,9 +5,9 @@ from robcov.estimators.rules import LASSO_POWER, SCAD_A
 from robcov.lessons.chain import ACLIME_LAM, DEFAULT_LAM, MAX_LAM, N_SAMPLES, chain
 from robcov.plots.lessons.chain import RULE_NAMES, chain_figure
 
-NOTICE = """Each gene drives only the next, yet distant genes correlate too. Raise the threshold, and the weak
-true link from D to E goes before the last indirect ones do; the rules differ only in how they shrink what is
-left. The precision matrix asks what remains when all other genes are held fixed, and finds the chain."""
+NOTICE = """Each gene drives only the next, yet distant genes correlate too. No rule or threshold mends
+that: the weak true link from D to E goes before the last indirect ones. The precision matrix holds all other
+genes fixed, and finds the chain."""
 
 FORMULA = rf"""
 Both pictures start from the Huber pilot on {N_SAMPLES} normal samples.

@@ -22,6 +22,7 @@ _STYLE = f"<style>{Path(__file__).with_name('lecture_room.css').read_text(encodi
 class Controls:
     places: list[DeltaGenerator]
     seed: int
+    buttons: DeltaGenerator
 
 
 def ask(number: int, question: str, *widths: float) -> Controls:
@@ -29,14 +30,15 @@ def ask(number: int, question: str, *widths: float) -> Controls:
     st.html(_STYLE)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.header(rf"{number}\. {question}", anchor=False)
+        buttons = st.container(horizontal=True, width="content")
         if number < len(_LESSONS):
             # The shell finds the page by its address, and runs its own function for it.
-            st.page_link(st.Page(lambda: None, title="Next", url_path=_LESSONS[number].address))
+            st.page_link(st.Page(lambda: None, title="Next →", url_path=_LESSONS[number].address))
     *places, last = st.columns([*widths, sum(widths) / 3], gap="medium", vertical_alignment="bottom")
     with last.container(horizontal=True, vertical_alignment="bottom", horizontal_alignment="right"):
         seed = st.number_input("Seed", 0, MAX_SEED, key="draw", bind="query-params", width=80)
         st.button("Draw again", on_click=_next_seed)
-    return Controls(places, seed)
+    return Controls(places, seed, buttons)
 
 
 def _next_seed() -> None:

@@ -4,9 +4,9 @@ from robcov.dashboard.learn.frame import ask, explain, picture, tails
 from robcov.lessons import heavy_tails as lesson
 from robcov.plots.lessons.heavy_tails import heavy_tails_figure
 
-NOTICE = """Under heavy tails the sample mean is fine on a typical day, but its rare errors break the bound
-that holds for normal data, and the robust means' do not. Wild values shift every mean, and most of all those
-that give them weight. A small H buys safety with bias, and a large H is the sample mean again."""
+NOTICE = """Under heavy tails the sample mean is usually fine, but its rare errors break a bound that the
+robust means keep. Wild values shift every mean, and the sample mean most. A small H buys safety with bias,
+and a large H is the sample mean again."""
 
 FORMULA = rf"""
 Each of {lesson.N_EXPERIMENTS:,} experiments draws $n = {lesson.N_SAMPLES}$ skewed $t$ values with

@@ -1,5 +1,6 @@
 """Lesson 6: the laboratory."""
 
+import pandas as pd
 import streamlit as st
 
 from robcov.dashboard.learn.frame import ask, explain, picture
@@ -10,9 +11,9 @@ from robcov.plots.lessons.projector import NAMES
 from robcov.simulation import DISTRIBUTIONS
 from robcov.simulation.tables import layout
 
-NOTICE = """Each method may draw as many edges as the truth has, and its counts are true · false · missed.
-On normal data the sample covariance holds its own; under heavy tails it falls behind, and so does the median
-of means with so few samples. The nearer a curve stays to the top right, the better the method at any λ."""
+NOTICE = """Each method draws as many edges as the truth has, and its curve shows sparser and denser choices.
+With hubs and heavy tails, the sample covariance falls behind Huber, ranks and the stable network. On normal
+data it holds its own, and the banded graph is hard for ACLIME on any pilot."""
 
 FORMULA = r"""
 **Precision** is true / (true + false), and **recall** is true / (true + missed). A curve runs from one edge
@@ -49,18 +50,20 @@ def show() -> None:
         "Each method's network and precision-recall curve",
     )
     explain(NOTICE, FORMULA)
-    buttons = st.container(horizontal=True)
-    pressed = [buttons.button(f"Run a small Table {table}") for table in (1, 2)]
+    pressed = [controls.buttons.button(f"Run Table {table}") for table in (1, 2)]
     if any(pressed):
-        _paper_table(pressed.index(True) + 1, design, seed)
+        table = pressed.index(True) + 1
+        _paper_table(table, design, lesson.small_table(table, design, seed=seed))
 
 
-def _paper_table(table: int, design: lesson.Design, seed: int) -> None:
-    cells = layout(lesson.small_table(table, design, seed=seed)).drop(columns="distribution")
+@st.dialog("The paper's experiment, at a small size", width="large")
+def _paper_table(table: int, design: lesson.Design, results: pd.DataFrame) -> None:
+    cells = layout(results).drop(columns="distribution")
     header = [NAMES.get(column, column.capitalize()) for column in cells.columns]
     small_table(f"Table {table}, {design.distribution} data: mean (standard error)", header, cells.to_numpy())
     st.markdown(
         f"Ours are from {lesson.TABLE_REPLICATIONS} replications at n = {design.n} and p = {design.p}, with "
-        "λ tuned on the truth; the printed ones are from 500 at n = 200 and p = 400. Compare the order of "
-        "the methods, not the sizes: even at full size, the stated models do not give the printed values."
+        "λ tuned on the truth; the printed ones are from 500 at n = 200 and p = 400. Even at that size, "
+        "the stated models do not give the printed values. The order can differ too: clipping has a bias, "
+        "and with few genes the sample covariance meets few wild values."
     )

@@ -9,7 +9,7 @@ from robcov.studies import DEMOS
 
 NOTICE = """A few failed arrays in a real study are enough to rewrite most of the sample covariance's network.
 Huber and ranks limit the harm entry by entry, while the stable network sees that whole arrays are bad and
-sets them aside. An edge that is kept is not thereby true, but one that is lost was never safe."""
+sets them aside. A kept edge is robust, which is not to say that it is true."""
 
 FORMULA = r"""
 In a spoilt array each gene is replaced by $m_u + s \cdot \sigma_u Z$, where $m_u$ is the gene's median,

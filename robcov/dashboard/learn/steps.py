@@ -7,13 +7,16 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from robcov.dashboard.learn.frame import ask, explain, picture
+from robcov.dashboard.text import small_table
 from robcov.lessons.steps import (
     BAD_CELLS,
     DEFAULT_LAM,
     HUBER_K,
     LAMS,
+    MAX_LAM,
     N_GENES,
     N_SAMPLES,
+    Agreement,
     Steps,
     check_with_cvxpy,
     steps,
@@ -58,7 +61,7 @@ STAGES = {
     "One column": Stage(
         plots.column_figure,
         """Each column is the smallest vector that inverts the pilot to within a tolerance set by λ. As λ
-        falls, genes enter one by one, the true neighbours usually first, and then noise. The path is made of
+        falls, genes enter one by one: true neighbours, but also mere correlates. The path is made of
         straight pieces, so robcov follows it once and looks up any λ.""",
         r"Minimise $\|\omega\|_1$ subject to $|(\tilde\Sigma^+ \omega - e_v)_u| \le \lambda "
         r"\sqrt{\tilde\sigma^+_{uu} \check\omega_{vv} \log p / n}$ for every gene $u$, which is (8).",
@@ -77,15 +80,15 @@ STAGES = {
 
 
 def show() -> None:
-    controls = ask(5, "How does ACLIME turn data into a network?", 4, 1)
+    controls = ask(5, "How does ACLIME turn data into a network?", 3, 2)
     step = controls.places[0].segmented_control(
         "Step", STAGES, default="Pilot", required=True, key="step", bind="query-params"
     )
     stage = STAGES[step]
     lam = controls.places[1].slider(
         "λ",
-        LAMS[0],
-        LAMS[-1],
+        float(LAMS[0]),
+        MAX_LAM,
         DEFAULT_LAM,
         0.05,
         key="penalty",
@@ -95,20 +98,21 @@ def show() -> None:
     result = steps(seed=controls.seed)
     picture(stage.figure(result, lam), "This step of ACLIME")
     explain(stage.notice, stage.formula)
-    if st.button("Solve the same programs in cvxpy"):
-        _compare(result, lam)
+    if controls.buttons.button("Check with cvxpy"):
+        _comparison(check_with_cvxpy(result, lam), lam)
 
 
-def _compare(result: Steps, lam: float) -> None:
-    agreement = check_with_cvxpy(result, lam)
+@st.dialog("The same programs, solved by cvxpy", width="large")
+def _comparison(agreement: Agreement, lam: float) -> None:
     if agreement.holds:
         st.success("robcov and cvxpy agree.")
     else:
         st.warning("robcov and cvxpy differ by more than their tolerances.")
-    projection, first, second = st.columns(3)
-    projection.metric(
-        "Projection's distance: robcov, cvxpy",
-        f"{agreement.our_distance:.4f}, {agreement.their_distance:.4f}",
-    )
-    first.metric("First stage: largest difference", f"{agreement.first_stage:.0e}")
-    second.metric(f"Estimate at λ = {lam:g}: largest difference", f"{agreement.precision:.0e}")
+    rows = [
+        ("Projection (5): distance by robcov", f"{agreement.our_distance:.5f}"),
+        ("Projection (5): distance by cvxpy", f"{agreement.their_distance:.5f}"),
+        ("First stage (6), (7): largest difference", f"{agreement.first_stage:.0e}"),
+        (f"Estimate (8), (9) at λ = {lam:g}: largest difference", f"{agreement.precision:.0e}"),
+    ]
+    small_table("", ("Program", "Result"), rows)
+    st.markdown("robcov stops the projection within 1% of the least distance. The later steps are exact.")

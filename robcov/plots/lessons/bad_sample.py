@@ -27,7 +27,7 @@ def ellipse(covariance: Floats) -> Floats:
 
 
 def bad_sample_figure(result: BadSample) -> go.Figure:
-    figure = panels("Samples, and each estimate's 95% ellipse", "Estimated correlation", widths=(3, 2))
+    figure = panels("Samples, and each estimate's 95% ellipse", "Estimated correlation", gap=0.15)
     x, y = result.sound.T
     figure.add_scatter(x=x, y=y, mode="markers", marker={"color": GREY, "size": 6}, showlegend=False)
     for pilot, covariance in result.covariances.items():
@@ -50,6 +50,6 @@ def bad_sample_figure(result: BadSample) -> go.Figure:
         xaxis={"title": "Gene A", "range": reach},
         yaxis={"title": "Gene B", "range": reach},
         xaxis2={"range": [lowest - 0.4 if lowest < 0 else 0, 1.2], "tickvals": [-0.4, 0, 0.4, 0.8]},
-        yaxis2={"autorange": "reversed"},
+        yaxis2={"autorange": "reversed", "showgrid": False},
     )
     return for_projector(figure)

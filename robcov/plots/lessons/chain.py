@@ -35,11 +35,11 @@ def chain_figure(result: Chain) -> go.Figure:
     for name, colour in (("Direct", RIGHT), ("Indirect", WRONG)):
         figure.add_trace(curve([None], [None], name, colour, width=6))
     verdict = _verdict("Precision", result.partial_correlation, result)
-    figure.add_annotation(x=(p - 1) / 2, y=-1.45, text=verdict, showarrow=False)
+    figure.add_annotation(x=(p - 1) / 2, y=-1.1, text=verdict, showarrow=False)
     _add_rules(figure, result)
     figure.update_layout(
         xaxis={"visible": False, "range": [-0.4, p - 0.6]},
-        yaxis={"visible": False, "range": [-1.7, 2.8]},
+        yaxis={"visible": False, "range": [-1.3, 2.2]},
         xaxis2={"title": "Correlation", "range": [0, 1], "dtick": 0.5},
         yaxis2={"title": "After the rule", "range": [-0.04, 1], "dtick": 0.5},
     )
@@ -57,7 +57,7 @@ def _arcs(weights: Floats, direct: Mask, side: int) -> list[go.Scatter]:
     return [
         curve(
             (u + v) / 2 + (v - u) / 2 * np.cos(angles),
-            side * (0.35 + (v - u) / 3) * np.sin(angles),
+            side * 0.55 * (v - u) ** 0.7 * np.sin(angles),
             "",
             RIGHT if direct[u, v] else WRONG,
             width=0.7 + 9 * abs(weights[u, v]),

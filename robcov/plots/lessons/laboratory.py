@@ -8,9 +8,9 @@ from plotly.subplots import make_subplots
 from robcov.estimators.arrays import Floats, Mask
 from robcov.lessons.laboratory import Experiment
 from robcov.plots.lessons.projector import (
-    FAINT,
     NAMES,
     RIGHT,
+    TYPE_SIZE,
     WRONG,
     curve,
     for_projector,
@@ -31,7 +31,7 @@ def laboratory_figure(result: Experiment) -> go.Figure:
         rows=2,
         cols=5,
         specs=[[{}, {}, {}, None, {"rowspan": 2}], [{}, {}, {}, None, None]],
-        column_widths=[1, 1, 1, 0.35, 2],
+        column_widths=[1, 1, 1, 0.4, 1.7],
         subplot_titles=[*titles[:3], "Precision and recall", *titles[3:]],
         horizontal_spacing=0.015,
         vertical_spacing=0.17,
@@ -40,12 +40,19 @@ def laboratory_figure(result: Experiment) -> go.Figure:
     for index, found in enumerate([truth, *(attempt.adjacency for attempt in attempts.values())]):
         row, column = index // 3 + 1, index % 3 + 1
         for name, edges, colour, width in (
-            ("Missed", truth & ~found, FAINT, 2),
-            ("False", found & ~truth, WRONG, 1.3),
+            ("Missed", truth & ~found, GREY, 1.5),
+            ("False", found & ~truth, WRONG, 1.6),
             ("True", found & truth, RIGHT, 3),
         ):
             x, y = positions[np.argwhere(np.triu(edges))].transpose(2, 0, 1)
-            trace = curve(joined(x), joined(y), name if index == 1 else "", colour, width=width)
+            trace = curve(
+                joined(x),
+                joined(y),
+                name if index == 1 else "",
+                colour,
+                "dot" if name == "Missed" else "solid",
+                width,
+            )
             figure.add_trace(trace.update(legendrank={"True": 1, "False": 2, "Missed": 3}[name]), row, column)
         x, y = positions.T
         dots = {"mode": "markers", "marker": {"color": GREY, "size": 4}, "hoverinfo": "skip"}
@@ -53,12 +60,16 @@ def laboratory_figure(result: Experiment) -> go.Figure:
     figure.update_xaxes(visible=False).update_yaxes(visible=False)
     for method, attempt in attempts.items():
         figure.add_trace(
-            method_curve(method, attempt.recalls, attempt.precisions).update(marker_size=8), 1, 5
+            method_curve(method, attempt.recalls, attempt.precisions).update(marker_size=8, legend="legend2"),
+            1,
+            5,
         )
     shares = {"visible": True, "range": [-0.02, 1.04], "tickformat": ".0%", "dtick": 0.5}
     figure.update_xaxes(shares, title="Recall: true edges found", row=1, col=5)
     figure.update_yaxes(shares, title="Precision", title_standoff=0, row=1, col=5)
-    return for_projector(figure).update_layout(margin_t=56)
+    methods = {"x": 1, "xanchor": "left", "y": 1, "font": {"size": TYPE_SIZE}}
+    kinds = {"x": 0.28, "title": {"text": "Edges, and their counts:", "font": {"size": TYPE_SIZE}}}
+    return for_projector(figure).update_layout(margin_t=56, legend=kinds, legend2=methods)
 
 
 def _tinted(count: int, colour: str) -> str:

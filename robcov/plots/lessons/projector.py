@@ -63,7 +63,7 @@ def method_curve(method: str, x: Floats, y: Floats) -> go.Scatter:
 
 def curve(x: Any, y: Any, name: str, colour: str, dash: str = "solid", width: float = 3.5) -> go.Scatter:
     """A line, which is in the legend if it has a name."""
-    line = {"color": colour, "dash": dash, "width": width}
+    line = {"color": colour, "dash": dash, "width": width, "simplify": False}
     return go.Scatter(x=x, y=y, name=name, mode="lines", line=line, showlegend=bool(name), hoverinfo="skip")
 
 
@@ -98,6 +98,8 @@ def for_projector(figure: go.Figure) -> go.Figure:
         "gridcolor": GRID,
         "zerolinecolor": FAINT,
         "title_standoff": 8,
+        "ticklabelstandoff": 5,
+        "ticks": "",
     }
     legend = {"orientation": "h", "x": 0.5, "xanchor": "center", "y": 0, "yref": "container", "font": font}
     figure.update_xaxes(axes).update_yaxes(axes).update_annotations(font=font)

@@ -25,6 +25,6 @@ def spoilt_study_figure(result: SpoiltStudy) -> go.Figure:
         xaxis_title="Array",
         yaxis={"title": "Distance from the median array", "rangemode": "tozero"},
         xaxis2={"title": "Edges", "range": [0, 1.12 * most]},
-        yaxis2={"autorange": "reversed"},
+        yaxis2={"autorange": "reversed", "showgrid": False},
     )
     return for_projector(figure)

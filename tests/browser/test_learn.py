@@ -1,0 +1,52 @@
+"""A teacher's way through the lessons."""
+
+import re
+from contextlib import contextmanager
+
+from playwright.sync_api import expect
+
+from robcov.dashboard.pages import PAGES
+from tests.browser.driving import move_slider, plot, settle
+
+LESSONS = [page for page in PAGES if page.section == "Learn"]
+DRAWN = "document.querySelector('.st-key-lesson .js-plotly-plot')?.drawn"
+
+
+@contextmanager
+def redrawing(page):
+    before = page.evaluate(DRAWN)
+    yield
+    page.wait_for_function(f"before => ![undefined, before].includes({DRAWN})", arg=before)
+    settle(page)
+    expect(page.locator('[data-testid="stException"], [data-testid="stAlert"], .katex-error')).to_have_count(
+        0
+    )
+
+
+def press(page, button, answer):
+    page.get_by_role("button", name=button).click()
+    expect(page.get_by_role("dialog")).to_contain_text(answer)
+    page.keyboard.press("Escape")
+
+
+def test_a_teacher_goes_through_every_lesson(visit):
+    page = visit("learn-bad-sample?draw=7", size=(1920, 1080))
+    plot(page, "lesson").wait_for()
+    with redrawing(page):
+        move_slider(page, "gene A", 0.25)
+    with redrawing(page):
+        page.get_by_role("button", name="Draw again").click()
+    expect(page).to_have_url(re.compile(r"(?=.*A=-4)(?=.*draw=8)"))
+
+    page.set_viewport_size({"width": 1366, "height": 768})
+    assert len(LESSONS) == 7
+    for number, lesson in enumerate(LESSONS[1:], 2):
+        with redrawing(page):
+            page.get_by_role("link", name="Next").click()
+        expect(page.get_by_role("heading", level=2)).to_contain_text(f"{number}. ")
+        expect(page).to_have_url(re.compile(f"/(?=learn){lesson.address}"))
+        expect(page.locator(".st-key-notice")).to_be_in_viewport(ratio=1)
+        if lesson.address == "learn-steps":
+            press(page, "Check with cvxpy", "robcov and cvxpy agree")
+        if lesson.address == "learn-laboratory":
+            press(page, "Run Table 1", "8.95 (0.53)")
