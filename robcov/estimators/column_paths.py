@@ -10,6 +10,7 @@ from robcov import progress
 from robcov.errors import RobcovError
 from robcov.estimators import simplex
 from robcov.estimators.arrays import Floats, Ints
+from robcov.estimators.lanes import padded
 from robcov.parallel import run_slices
 
 MAX_BREAKPOINTS = 20_000_000
@@ -39,7 +40,8 @@ class ColumnPaths:
     """For each v, the ω of least ‖ω‖₁ with |Σω − e_v| ≤ t·widths + τ·ω_v, as a function of t. Thread-safe."""
 
     def __init__(self, sigma: Floats, widths: Floats, tau: float = 0.0) -> None:
-        self._problem = sigma, widths, float(tau)
+        """`sigma` has its rows `padded`."""
+        self._problem = sigma, padded(widths[None], 1.0)[0], float(tau)
         self._reach = 1.5 / widths  # the solution is zero down to 1 / w_v
         self._offsets = np.zeros(len(sigma) + 1, dtype=np.int64)
         self._times = np.empty(0)
@@ -92,7 +94,9 @@ class ColumnPaths:
             return times[:n_new].copy(), changes[:n_new].copy(), entries
 
         step = p if p <= 200 else max(_SLICE_WORK // p, 16)
-        times, changes, entries = zip(*run_slices(follow, p, step, "Solving the linear programs"), strict=True)
+        times, changes, entries = zip(
+            *run_slices(follow, p, step, "Solving the linear programs"), strict=True
+        )
         if any(len(part) for part in times):
             self._store(np.concatenate([self._times, *times]), np.concatenate([self._changes, *changes]))
         self._reach = reach

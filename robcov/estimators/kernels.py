@@ -10,3 +10,8 @@ kernel = numba.njit(cache=True, **_OPTIONS)  # type: ignore[call-overload]
 
 # A step that only kernels call. It needs no Python wrapper, which halves its compilation.
 step = numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)  # type: ignore[call-overload]
+
+# A step of the solver's innermost loop: copied into its caller, and allocating nothing.
+inline = numba.njit(  # type: ignore[call-overload]
+    no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True, _nrt=False, **_OPTIONS
+)

@@ -13,6 +13,7 @@ from scipy.spatial.distance import cdist
 
 from robcov.errors import RobcovError
 from robcov.estimators.arrays import Floats, Mask, check_number, checked_symmetric
+from robcov.estimators.huber import huber_location
 from robcov.estimators.median_of_means import block_means, median_of_block_means, pilot_blocks
 from robcov.estimators.scaling import reciprocal, robust_location_scale
 
@@ -75,8 +76,6 @@ def huber_mean(
 
     v is `moment`, E|X − μ|^(1 + ε); by default that power of each column's standard deviation from its MAD.
     """
-    from robcov.estimators.huber import huber_location
-
     values = _columns(X)
     check_number("epsilon", epsilon, at_most=1)
     location, scale = _location_scale(values, "moment", moment, power=1 + epsilon)

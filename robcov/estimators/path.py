@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from robcov.errors import RobcovError
 from robcov.estimators.arrays import Floats, Ints, check_number, checked_symmetric
 from robcov.estimators.column_paths import ColumnPaths
+from robcov.estimators.lanes import padded
 from robcov.estimators.scaling import rate
 
 MAX_VARIABLES = 20_000
@@ -55,8 +56,8 @@ class ACLIMEPath:
         # The solver's tolerances suit a largest entry of one.
         self._unit = self._variances.max()
         sigma /= self._unit
-        self._sigma = sigma
-        self._stage_two = ColumnPaths(sigma, np.sqrt(sigma.diagonal()))
+        self._sigma, self._shape = padded(sigma), sigma.shape
+        self._stage_two = ColumnPaths(self._sigma, np.sqrt(sigma.diagonal()))
         self._stage_one: dict[float, Floats] = {}
 
     @property
@@ -78,7 +79,9 @@ class ACLIMEPath:
             solution = ColumnPaths(self._sigma, np.ones(p), self.delta * self._rate).solve(np.zeros(p))
             diagonal = solution.values[solution.positions % (p + 1) == 0] / self._unit
             if len(diagonal) < p or diagonal.min() <= 0:
-                raise RobcovError("The covariance is not positive definite. Project it with project_max_norm.")
+                raise RobcovError(
+                    "The covariance is not positive definite. Project it with project_max_norm."
+                )
             self._stage_one[self.delta] = np.where(self._variances <= 1 / self._rate, diagonal, self._rate)
         return self._stage_one[self.delta]
 
@@ -99,7 +102,7 @@ class ACLIMEPath:
     def second_stage(self, lam: float) -> Floats:
         """The columns of (8), before they are made symmetric."""
         positions, values = self._entries(lam)
-        transposed = np.zeros(self._sigma.shape)
+        transposed = np.zeros(self._shape)
         transposed.flat[positions] = values
         return transposed.T
 
@@ -115,7 +118,7 @@ class ACLIMEPath:
 
     def precision(self, lam: float) -> Floats:
         rows, columns, values = self._symmetrised(lam)
-        precision = np.zeros(self._sigma.shape)
+        precision = np.zeros(self._shape)
         precision[rows, columns] = precision[columns, rows] = values
         return precision
 

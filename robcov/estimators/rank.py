@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 from scipy.stats import rankdata
 
 from robcov.estimators.arrays import Floats, check_choice, check_number, checked_samples
+from robcov.estimators.huber import huber_location
 from robcov.estimators.kendall import kendall_covariance
 from robcov.estimators.median_of_means import median_of_block_means, pilot_blocks
 from robcov.estimators.pilot import PilotCovariance
@@ -70,8 +71,6 @@ class RankCovariance(PilotCovariance):
 
     def _variances(self, X: Floats) -> Floats:
         if self.scale == "huber":
-            from robcov.estimators.huber import huber_location
-
             h = self.k * rate(len(X), X.shape[1], self.epsilon) ** (-2 / self.epsilon)
             return huber_location(X**2, h) - huber_location(X, h) ** 2
         blocks = pilot_blocks(X)

@@ -3,7 +3,8 @@
 import numpy as np
 
 from robcov.estimators.arrays import Floats, Ints
-from robcov.estimators.kernels import kernel, step
+from robcov.estimators.kernels import inline, kernel, step
+from robcov.estimators.lanes import NARROW, WIDE
 from robcov.estimators.simplex_basis import (
     Program,
     Side,
@@ -26,31 +27,38 @@ _MOST_STALLS = 100_000
 _INDEX_BITS = (1 << 17) - 1
 
 
-@step
+@inline
 def change(slot: int, sign: float) -> int:
     """Encode that a coefficient (slot u) or a constraint (slot p + u) takes a sign; 0 is out of the basis."""
     return 4 * slot + int(sign) + 1
 
 
-@step
+@inline
 def urgency(rate: float, room: float, tied: float, index: int) -> int:
     """rate / room with the index in its last bits: the largest integer, which vectorises, is the argmax."""
     ratio = np.float64((rate - _SMALLEST_RATE) / max(room, tied))
     return (ratio.view(np.int64) & ~_INDEX_BITS) | index
 
 
-@step
-def first_to_vanish(side: Side, direction: Floats, k: int, tied: Floats, orientation: float) -> int:
+@inline
+def first_to_vanish(side: Side, k: int, tied: Floats, orientation: float) -> int:
     best = 0
     for i in range(k):
         sign = orientation * side.sign[i]
-        best = max(best, urgency(-sign * direction[i], sign * side.value[i], tied[i], i))
+        best = max(best, urgency(-sign * side.direction[i], sign * side.value[i], tied[i], i))
     return best
 
 
-@step
+@inline
 def first_to_bind(
-    image: Floats, slope: Floats, widths: Floats, t: float, dt: float, extra: float, dextra: float, tied: Floats
+    image: Floats,
+    slope: Floats,
+    widths: Floats,
+    t: float,
+    dt: float,
+    extra: float,
+    dextra: float,
+    tied: Floats,
 ) -> int:
     """Which |image[u]| first meets its bound t·widths[u] + extra: index 2u from below, 2u + 1 from above."""
     best = 0
@@ -62,39 +70,49 @@ def first_to_bind(
     return best
 
 
-@step
-def advance(side: Side, direction: Floats, slope: Floats, k: int, length: float) -> None:
+@inline
+def advance(side: Side, slope: Floats, k: int, length: float) -> None:
     for i in range(k):
-        side.value[i] += length * direction[i]
+        side.value[i] += length * side.direction[i]
     for u in range(len(slope)):
         side.image[u] += length * slope[u]
 
 
-@step
+@inline
 def own_entry(program: Program, primal: Side, values: Floats, k: int) -> float:
     """τ times the entry of `values` that belongs to ω_v."""
     total = 0.0
-    for j in range(k):
+    for j in range(k if program.tau else 0):
         total += values[j] * (primal.index[j] == program.column)
     return program.tau * total
 
 
-@step
+@inline
 def subgradient(program: Program, dual: Side, multipliers: Floats, k: int, out: Floats) -> None:
     combine_rows(program.sigma, dual.index, multipliers, k, out, len(out))
-    for i in range(k):
+    for i in range(k if program.tau else 0):
         out[program.column] -= program.tau * dual.sign[i] * multipliers[i]
 
 
-@step
+@inline
 def refresh(
-    program: Program, primal: Side, dual: Side, k: int, inverse: Floats, t: float, counting: Ints, work: Floats
+    program: Program,
+    primal: Side,
+    dual: Side,
+    k: int,
+    inverse: Floats,
+    t: float,
+    counting: Ints,
+    work: Floats,
 ) -> bool:
     """Solve the basis at t from scratch, and tell whether every optimality condition holds."""
     invert(program, primal, dual, k, inverse, work)
     bounds = work[0]
     for i in range(k):
-        bounds[i] = t * dual.sign[i] * program.widths[dual.index[i]] + (dual.index[i] == program.column)
+        bounds[i] = -dual.sign[i] * program.widths[dual.index[i]]
+    multiply(inverse, bounds, k, primal.direction)
+    for i in range(k):
+        bounds[i] = (dual.index[i] == program.column) - t * bounds[i]
     multiply(inverse, bounds, k, primal.value)
     combine_rows(program.sigma, primal.index, primal.value, k, primal.image, len(primal.image))
     primal.image[program.column] -= 1.0
@@ -119,28 +137,23 @@ def refresh(
     return held == 2 * len(primal.image) + 4 * k
 
 
-@step
+@inline
 def primal_step(
     program: Program,
     primal: Side,
     dual: Side,
     k: int,
-    inverse: Floats,
     t: float,
     tied: Floats,
-    work: Floats,
-    p: int,
+    slope: Floats,
 ) -> tuple[float, int, int]:
     """Lower t until a coefficient vanishes or a constraint binds: (fall in t, its position or −1, index)."""
-    pull, direction, slope = work[0], work[1], work[2, :p]
-    for i in range(k):
-        pull[i] = -dual.sign[i] * program.widths[dual.index[i]]
-    multiply(inverse, pull, k, direction)
-    combine_rows(program.sigma, primal.index, direction, k, slope, p)
+    direction = primal.direction
+    combine_rows(program.sigma, primal.index, direction, k, slope, len(slope))
     extra, dextra = own_entry(program, primal, primal.value, k), own_entry(program, primal, direction, k)
     for i in range(k):  # exactly, so that rounding cannot make a tight constraint bind again
-        slope[dual.index[i]] = pull[i] + dual.sign[i] * dextra
-    vanishing = first_to_vanish(primal, direction, k, tied, 1.0)
+        slope[dual.index[i]] = dual.sign[i] * (dextra - program.widths[dual.index[i]])
+    vanishing = first_to_vanish(primal, k, tied, 1.0)
     binding = first_to_bind(primal.image, slope, program.widths, t, -1.0, extra, dextra, tied)
     if max(vanishing, binding) == 0:
         return np.inf, -1, -1
@@ -152,11 +165,11 @@ def primal_step(
         room = t * program.widths[u] + extra - sign * primal.image[u]
         fall = room / (program.widths[u] - dextra + sign * slope[u])
     fall = max(fall, 0.0)
-    advance(primal, direction, slope, k, fall)
+    advance(primal, slope, k, fall)
     return fall, position, index
 
 
-@step
+@inline
 def dual_step(
     program: Program,
     primal: Side,
@@ -166,17 +179,17 @@ def dual_step(
     freed: int,
     ones: Floats,
     tied: Floats,
-    work: Floats,
+    slope: Floats,
 ) -> tuple[int, int]:
     """Free one coefficient until a multiplier vanishes or a coefficient enters: (position or −1, index)."""
-    direction, slope = work[1], work[2, : len(ones)]
+    direction = dual.direction
     for i in range(k):
         direction[i] = -primal.sign[freed] * inverse[freed, i]
     subgradient(program, dual, direction, k, slope)
     for j in range(k):
         if primal.index[j] >= 0:
             slope[primal.index[j]] = -primal.sign[j] * (j == freed)
-    vanishing = first_to_vanish(dual, direction, k, tied, -1.0)
+    vanishing = first_to_vanish(dual, k, tied, -1.0)
     entering = first_to_bind(dual.image, slope, ones, 1.0, 0.0, 0.0, 0.0, tied)
     if max(vanishing, entering) == 0:
         return -1, -1
@@ -185,18 +198,26 @@ def dual_step(
         position, length = index, -dual.value[index] / direction[index]
     else:
         length = (1.0 - 2 * (index % 2) - dual.image[index // 2]) / slope[index // 2]
-    advance(dual, direction, slope, k, max(length, 0.0))
+    advance(dual, slope, k, max(length, 0.0))
     return position, index
 
 
-@step
+@inline
 def load_basis(signs: Floats, offset: int, side: Side) -> int:
     k = 0
-    for u in range(len(side.image)):
+    for u in range(len(signs) // 2):
         if signs[offset + u] != 0:
             place(side, k, u, signs[offset + u])
             k += 1
     return k
+
+
+@step
+def aligned_zeros(rows: int, columns: int) -> Floats:
+    """Zeros that start on a cache line, with room to read a run of lanes past the end."""
+    memory = np.zeros(rows * columns + 2 * WIDE)
+    start = -np.int64(memory.ctypes.data) % 64 // 8
+    return memory[start : start + rows * columns].reshape((rows, columns))
 
 
 @kernel
@@ -223,15 +244,16 @@ def follow_columns(
     Updates `reach` and `status`, and returns how many new breakpoints (t; column and two changes) and
     nonzero entries (column × p + row; value) it wrote. Columns stay pending once `new_times` is full.
     """
-    p = len(sigma)
-    floats, integers = np.empty((10, p + 1)), np.empty((3, p + 1), np.int64)
-    primal = Side(integers[0], floats[0], floats[1], floats[2, :p])
-    dual = Side(integers[1], floats[3], floats[4], floats[5, :p])
-    counting, ones, tied = integers[2], floats[6, :p], floats[7]
-    signs, work = np.empty(2 * p), np.empty((3, p + 1))
-    inverse = np.empty((0, 0))
+    p, width = sigma.shape
+    floats, work = aligned_zeros(11, width + WIDE), aligned_zeros(2, width + WIDE)
+    integers, signs, inverse = np.empty((3, p + 1), np.int64), np.empty(2 * p), aligned_zeros(0, 0)
+    primal = Side(integers[0], floats[0], floats[1], floats[2], floats[3, :width])
+    dual = Side(integers[1], floats[4], floats[5], floats[6], floats[7, :width])
+    counting, ones, slope, tied = integers[2], floats[8, :width], floats[9, :width], floats[10]
     for u in range(p + 1):
-        counting[u], floats[6, u] = u, 1.0
+        counting[u] = u
+    for u in range(width):
+        ones[u] = 1.0
     n_breakpoints = n_entries = 0
 
     for v in range(start, stop):
@@ -249,18 +271,19 @@ def follow_columns(
         while status[v] == PENDING and (t == target or n_breakpoints < len(new_times)):
             k = load_basis(signs, 0, primal)
             load_basis(signs, p, dual)
-            if len(inverse) < min(k + _REFRESH_EVERY, p) + 1:
-                size = (min(k + 2 * _REFRESH_EVERY, p) | 15) + 9
-                inverse = np.empty((size, size))
+            if len(inverse) < k + 2 * NARROW:
+                inverse = aligned_zeros(k + 2 * WIDE, (k + 2 * WIDE | 15) + 9)
             is_optimal = refresh(program, primal, dual, k, inverse, t, counting, work)
             if t == target or stalls > _MOST_STALLS:
                 status[v] = SOLVED if is_optimal and t == target else NOT_OPTIMAL
                 break
-            for u in range(p + 1):  # a path that stalls breaks its ties afresh, so that it cannot cycle
+            for u in range(width + 1):  # a path that stalls breaks its ties afresh, so that it cannot cycle
                 tied[u] = _TIED * (1 + (((u + 1) * stalls * 2654435761 >> 12) & 255) * (stalls > 32))
 
             for _ in range(min(_REFRESH_EVERY, len(new_times) - n_breakpoints)):
-                fall, freed, index = primal_step(program, primal, dual, k, inverse, t, tied, work, p)
+                if k == len(inverse):
+                    break
+                fall, freed, index = primal_step(program, primal, dual, k, t, tied, slope)
                 if t - fall <= target:
                     t = target
                     break
@@ -276,7 +299,7 @@ def follow_columns(
                     grow_basis(program, primal, dual, k, inverse, counting, work)
                     freed, k = k, k + 1
 
-                released, index = dual_step(program, primal, dual, k, inverse, freed, ones, tied, work)
+                released, index = dual_step(program, primal, dual, k, inverse, freed, ones, tied, slope)
                 if index < 0:
                     status[v] = INFEASIBLE
                     break
@@ -287,7 +310,7 @@ def follow_columns(
                 else:
                     sign = 1.0 - 2 * (index % 2)
                     second = change(index // 2, sign)
-                    replace_coefficient(program, dual, k, inverse, freed, index // 2, work)
+                    replace_coefficient(program, primal, dual, k, inverse, freed, index // 2, work)
                     place(primal, freed, index // 2, sign)
 
                 signs[first // 4] = first % 4 - 1

@@ -13,7 +13,10 @@ from typing import NamedTuple
 import numpy as np
 
 from robcov.estimators.arrays import Floats, Ints
-from robcov.estimators.kernels import step
+from robcov.estimators.kernels import inline
+from robcov.estimators.lanes import NARROW, WIDE, add_product, lane_sum, load, repeat, store
+
+_CACHED = 25_000  # floats
 
 
 class Program(NamedTuple):
@@ -24,61 +27,78 @@ class Program(NamedTuple):
 
 
 class Side(NamedTuple):
-    """The primal or the dual half of a basis. The first three arrays follow the basis's order."""
+    """The primal or the dual half of a basis. All but `image` follow the basis's order."""
 
     index: Ints  # the active coefficients, or the tight constraints
     sign: Floats
     value: Floats  # ω, or the multipliers, whose signs are opposite to their constraints'
+    direction: Floats  # how `value` moves in a step
     image: Floats  # the residual Σω − e_v, or the subgradient of ‖ω‖₁
 
 
-@step
+@inline
 def combine_rows(matrix: Floats, rows: Ints, weights: Floats, k: int, out: Floats, size: int) -> None:
-    """out = Σ weights[i] · matrix[rows[i]]. Four rows a pass, since stores limit this hottest loop."""
-    for u in range(size):
-        out[u] = 0.0
-    for i in range(0, k, 4):
-        second, third, fourth = min(i + 1, k - 1), min(i + 2, k - 1), min(i + 3, k - 1)
-        a, b, c, d = rows[i], rows[second], rows[third], rows[fourth]
-        wa, wb = weights[i], weights[second] * (i + 1 < k)
-        wc, wd = weights[third] * (i + 2 < k), weights[fourth] * (i + 3 < k)
-        for u in range(size):
-            out[u] += wa * matrix[a, u] + wb * matrix[b, u] + wc * matrix[c, u] + wd * matrix[d, u]
+    """out[:size] = Σ weights[i] · matrix[rows[i], :size]."""
+    streamed = k - k % 4 if k * size > _CACHED else 0
+    for u in range(0, size, WIDE):
+        total = repeat(0.0, WIDE)
+        for i in range(streamed, k):
+            total = add_product(total, repeat(weights[i], WIDE), load(matrix, (rows[i], u), WIDE))
+        store(out, u, total)
+    for i in range(0, streamed, 4):  # rows too many for the cache are faster read from end to end
+        four = (rows[i], rows[i + 1], rows[i + 2], rows[i + 3])
+        factors = (weights[i], weights[i + 1], weights[i + 2], weights[i + 3])
+        for u in range(0, size, NARROW):
+            part = load(out, u, NARROW)
+            for j in range(4):
+                part = add_product(part, repeat(factors[j], NARROW), load(matrix, (four[j], u), NARROW))
+            store(out, u, part)
 
 
-@step
+@inline
 def multiply(inverse: Floats, vector: Floats, k: int, out: Floats) -> None:
+    store(vector, k, repeat(0.0, NARROW))
     for j in range(k):
-        total = 0.0
-        for i in range(k):
-            total += inverse[j, i] * vector[i]
-        out[j] = total
+        total = repeat(0.0, NARROW)
+        for i in range(0, k, NARROW):
+            total = add_product(total, load(inverse, (j, i), NARROW), load(vector, i, NARROW))
+        out[j] = lane_sum(total)
 
 
-@step
+@inline
 def entry(program: Program, constraint: int, sign: float, coefficient: int) -> float:
     """An entry of the basis matrix: Σ's, with τ·ω_v moved to the left."""
     return program.sigma[constraint, coefficient] - sign * program.tau * (coefficient == program.column)
 
 
-@step
-def eliminate(inverse: Floats, k: int, pivot: int, column: Floats, scratch: Floats) -> None:
+@inline
+def eliminate(inverse: Floats, k: int, pivot: int, column: Floats) -> None:
     """The row operations that turn `column` into the unit vector at `pivot`."""
-    scale = 1.0 / column[pivot]
-    for i in range(k):
-        scratch[i] = inverse[pivot, i] * scale
+    zeros, scale = repeat(0.0, NARROW), 1.0 / column[pivot]
+    store(inverse, (pivot, k), zeros)
+    for i in range(0, k, NARROW):
+        scaled = add_product(zeros, repeat(-scale, NARROW), load(inverse, (pivot, i), NARROW))
+        for j in range(k):
+            store(
+                inverse, (j, i), add_product(load(inverse, (j, i), NARROW), repeat(column[j], NARROW), scaled)
+            )
+        store(inverse, (pivot, i), add_product(zeros, repeat(-1.0, NARROW), scaled))
+
+
+@inline
+def exchange(primal: Side, k: int, inverse: Floats, pivot: int, column: Floats) -> None:
+    """Eliminate in the inverse, and alike in ω's direction, which is the inverse times a fixed vector."""
+    eliminate(inverse, k, pivot, column)
+    moved = primal.direction[pivot] / column[pivot]
     for j in range(k):
-        factor = column[j]
-        for i in range(k):
-            inverse[j, i] -= factor * scratch[i]
-    for i in range(k):
-        inverse[pivot, i] = scratch[i]
+        primal.direction[j] -= moved * column[j]
+    primal.direction[pivot] = moved
 
 
-@step
+@inline
 def invert(program: Program, primal: Side, dual: Side, k: int, inverse: Floats, work: Floats) -> None:
     """Invert the basis matrix afresh by Gauss-Jordan elimination, reordering the constraints to pivot."""
-    column, scratch = work[0], work[1]
+    column = work[0]
     for i in range(k):
         for j in range(k):
             inverse[i, j] = entry(program, dual.index[i], dual.sign[i], primal.index[j])
@@ -87,31 +107,34 @@ def invert(program: Program, primal: Side, dual: Side, k: int, inverse: Floats, 
         for i in range(j + 1, k):
             if abs(inverse[i, j]) > abs(inverse[largest, j]):
                 largest = i
-        for i in range(k):
-            inverse[j, i], inverse[largest, i] = inverse[largest, i], inverse[j, i]
+        for i in range(0, k, NARROW):
+            displaced = load(inverse, (j, i), NARROW)
+            store(inverse, (j, i), load(inverse, (largest, i), NARROW))
+            store(inverse, (largest, i), displaced)
         dual.index[j], dual.index[largest] = dual.index[largest], dual.index[j]
         dual.sign[j], dual.sign[largest] = dual.sign[largest], dual.sign[j]
         for i in range(k):
             column[i] = inverse[i, j]
             inverse[i, j] = i == j
-        eliminate(inverse, k, j, column, scratch)
+        eliminate(inverse, k, j, column)
 
 
-@step
+@inline
 def remove(side: Side, position: int, last: int) -> None:
     side.index[position] = side.index[last]
     side.sign[position] = side.sign[last]
     side.value[position] = side.value[last]
+    side.direction[position] = side.direction[last]
 
 
-@step
+@inline
 def place(side: Side, position: int, index: int, sign: float) -> None:
     side.index[position] = index
     side.sign[position] = sign
     side.value[position] = 0.0
 
 
-@step
+@inline
 def shrink_basis(
     primal: Side, dual: Side, k: int, inverse: Floats, coefficient: int, constraint: int, work: Floats
 ) -> None:
@@ -119,7 +142,7 @@ def shrink_basis(
     column, last = work[0], k - 1
     for j in range(k):
         column[j] = inverse[j, constraint]
-    eliminate(inverse, k, coefficient, column, work[1])
+    exchange(primal, k, inverse, coefficient, column)
     for i in range(k):
         inverse[coefficient, i] = inverse[last, i]
     for j in range(k):
@@ -128,25 +151,35 @@ def shrink_basis(
     remove(dual, constraint, last)
 
 
-@step
+@inline
 def replace_coefficient(
-    program: Program, dual: Side, k: int, inverse: Floats, position: int, coefficient: int, work: Floats
+    program: Program,
+    primal: Side,
+    dual: Side,
+    k: int,
+    inverse: Floats,
+    position: int,
+    coefficient: int,
+    work: Floats,
 ) -> None:
     column, entries = work[0], work[1]
     for i in range(k):
         entries[i] = entry(program, dual.index[i], dual.sign[i], coefficient)
     multiply(inverse, entries, k, column)
-    eliminate(inverse, k, position, column, entries)
+    exchange(primal, k, inverse, position, column)
 
 
-@step
+@inline
 def grow_basis(
     program: Program, primal: Side, dual: Side, k: int, inverse: Floats, counting: Ints, work: Floats
 ) -> None:
     """Border the inverse with the constraint at position k, and with its slack as a stand-in coefficient."""
     entries, row = work[0], work[1]
+    slack_direction = -dual.sign[k] * program.widths[dual.index[k]]
     for j in range(k):
         entries[j] = -entry(program, dual.index[k], dual.sign[k], primal.index[j])
+        slack_direction += entries[j] * primal.direction[j]
+    primal.direction[k] = slack_direction
     combine_rows(inverse, counting, entries, k, row, k)
     for i in range(k):
         inverse[k, i] = row[i]

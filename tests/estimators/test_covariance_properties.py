@@ -14,7 +14,7 @@ ESTIMATORS = [
     RankCovariance("spearman", scale="huber"),
     RankCovariance(scale="median-of-means"),
     TrimmedCovariance(tol=1.0),
-    AdaptiveThresholding(cv=2),
+    AdaptiveThresholding(n_folds=2),
     AdaptiveThresholding("kendall", rule="scad", lam=1.0, project=True),
 ]
 each_estimator = pytest.mark.parametrize("estimator", ESTIMATORS, ids=repr)

@@ -17,7 +17,7 @@ X = draw(MODEL, 120, "t")
 
 @pytest.mark.parametrize("pilot", [*PILOTS, LedoitWolf()], ids=str)
 def test_every_pilot_can_be_cross_validated(pilot):
-    fitted = AdaptiveThresholding(pilot, cv=3).fit(draw(MODEL, 120)[:, :4])
+    fitted = AdaptiveThresholding(pilot, n_folds=3).fit(draw(MODEL, 120)[:, :4])
     assert fitted.adjacency_[MODEL.adjacency[:4, :4]].all()
     assert not fitted.adjacency_.diagonal().any()
     assert_allclose(fitted.covariance_, threshold(fitted.pilot_covariance_, 120, lam=fitted.lam_))
@@ -67,7 +67,7 @@ def test_the_projection_removes_negative_eigenvalues_and_keeps_the_network(stand
     assert_array_equal(projected.adjacency_, plain.adjacency_)
 
 
-@pytest.mark.parametrize(("name", "value"), [("rule", "firm"), ("lam", -1), ("epsilon", 3), ("cv", 1)])
+@pytest.mark.parametrize(("name", "value"), [("rule", "firm"), ("lam", -1), ("epsilon", 3), ("n_folds", 1)])
 def test_an_impossible_option_is_named(name, value):
     with pytest.raises(RobcovError, match=f"{name} must be"):
         AdaptiveThresholding(**{name: value}).fit(X)
