@@ -60,7 +60,7 @@ def from_query(query: Mapping[str, str]) -> tuple[Settings, View]:
 
 
 def _encoded(value: Any) -> str:
-    bare = isinstance(value, str) and value and _decoded(value) == value
+    bare = isinstance(value, str) and value not in ("", _OMITTED) and _decoded(value) == value
     text = value if bare else json.dumps(value, separators=(",", ":"), ensure_ascii=False)
     return text if len(text) <= _LONGEST else _OMITTED
 

@@ -111,7 +111,8 @@ def _edge(analysis: Analysis, genes: Sequence[int], frequencies: Frequencies) ->
         names = ", ".join(map(str, clipped[:_LISTED])) + ", and more under the pointer" * (
             len(clipped) > _LISTED
         )
-        count = f"At K = {analysis.settings.pilot.k:g} the Huber pilot clips {len(clipped)} of {len(pair.excess)} samples"
+        k, n_samples = analysis.settings.pilot.k, len(pair.excess)
+        count = f"At K = {k:g} the Huber pilot clips {len(clipped)} of {n_samples} samples"
         st.markdown(f"{count}, the furthest first: {plain(names)}." if len(clipped) else f"{count}.")
         st.caption(
             "A partial correlation is what remains once the other genes in the network are allowed for."

@@ -12,6 +12,7 @@ from robcov.networks.centrality import gene_roles
 from robcov.networks.methods import TITLES
 
 _HEADER = ("Method", "Within", "Between", "Total", "% within", "By chance", "λ")
+_FORMATS = (",", ",", ",", ".0%", ".0%", ".2f")
 _COLUMNS = {
     "method": "Method",
     "gene": "Gene",
@@ -47,9 +48,7 @@ def counts(analysis: Analysis) -> None:
 
 def _counts(caption: str, table: pd.DataFrame) -> None:
     rows = [
-        (TITLES[method], f"{within:,}", f"{between:,}", f"{total:,}")
-        + tuple(_or_dash(*cell) for cell in ((share, ".0%"), (chance, ".0%"), (lam, ".2f")))
-        for method, within, between, total, share, chance, lam in table.to_numpy().tolist()
+        [TITLES[method], *map(_or_dash, figures, _FORMATS)] for method, *figures in table.to_numpy().tolist()
     ]
     small_table(caption, _HEADER, rows)
 

@@ -66,7 +66,7 @@ def _map(analysis: Analysis, network: Network) -> None:
     left, right = st.columns(2, gap="large")
     with left:
         st.caption(
-            "Connections that both find, as a percentage of those that either finds. Click a cell to go there."
+            "Of the connections that either finds, the percentage that both find. Click a cell to go there."
         )
         figure = map_figure(grid, "agreement", network.lam, settings.pilot.k)
         chart.show(figure, "agreement", "Agreement of the two methods over λ and K", _go_to)

@@ -5,14 +5,31 @@ import pandas as pd
 from scipy import sparse
 
 from robcov.estimators.arrays import Floats
+from robcov.networks.analysis import Analysis
 from robcov.parallel import serial_blas
+from robcov.settings import Pilot, Tuning
 
 _NEIGHBOURS = 3
+_QUICK_GENES = 300  # up to which the paper's two networks cost next to nothing
 _BLOCK = 500  # genes at a time, so that no p × p matrix is made
 
 
-def affinity(X: Floats) -> sparse.csr_array:
-    """Weights from each gene to its closest partners by shrunk partial rank correlation. Rows sum to one."""
+def affinity(analysis: Analysis) -> sparse.csr_array:
+    """Symmetric weights that depend on the table of genes alone, not on the chosen methods or tuning."""
+    ties, n_genes = _rank_partners(analysis.values), len(analysis.genes)
+    if n_genes > _QUICK_GENES:
+        return ties
+    ties = ties / ties.max()
+    usual, tuning = analysis.replace(pilot=Pilot()), Tuning(edges=min(n_genes, n_genes**2 // 8 + 1, 120))
+    for method in ("sample", "huber"):
+        chosen = usual.fit(method).select(tuning)
+        edges = sparse.csr_array((np.ones(len(chosen.rows)), (chosen.rows, chosen.columns)), shape=ties.shape)
+        ties = ties + edges + edges.T
+    return ties
+
+
+def _rank_partners(X: Floats) -> sparse.csr_array:
+    """Symmetric weights between each gene and its closest partners by shrunk partial rank correlation."""
     ranks = pd.DataFrame(X).rank().to_numpy() - (len(X) + 1) / 2
     ranks /= np.linalg.norm(ranks, axis=0)
     n_genes = X.shape[1]
@@ -29,5 +46,4 @@ def affinity(X: Floats) -> sparse.csr_array:
             weights.append(np.take_along_axis(strength, partners[-1], axis=1))
     pairs = np.repeat(np.arange(n_genes), count), np.concatenate(partners).ravel()
     ties = sparse.csr_array((np.concatenate(weights).ravel(), pairs), shape=(n_genes, n_genes))
-    ties = ties + ties.T
-    return sparse.csr_array(sparse.diags_array(1 / ties.sum(axis=1)) @ ties)
+    return sparse.csr_array(ties + ties.T)

@@ -34,8 +34,8 @@ def tuning_map(analysis: Analysis) -> TuningMap:
 
 def _compute(analysis: Analysis) -> TuningMap:
     sample, delta, n_genes = analysis.fit("sample"), analysis.settings.tuning.delta, len(analysis.genes)
-    most = min(3 * n_genes // 2, n_genes * (n_genes - 1) // 4 + 1)
-    ends = [sample.select(Tuning(edges=count, delta=delta)).lam or 1.0 for count in (most, most // 15 + 1)]
+    most = min(5 * n_genes // 2, n_genes * (n_genes - 1) // 4 + 1)
+    ends = [sample.select(Tuning(edges=count, delta=delta)).lam or 1.0 for count in (most, most // 20 + 1)]
     lams = np.unique(np.geomspace(ends[0], ends[1], _N_LAMS).round(2).clip(0.05, 100))
     tunings = [Tuning(lam=lam, delta=delta) for lam in lams]
     plain = [each.rows * n_genes + each.columns for each in map(sample.select, tunings)]

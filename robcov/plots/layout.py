@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from scipy.optimize import linear_sum_assignment
+from scipy.spatial.distance import cdist
 
 from robcov.estimators.arrays import Floats, Ints
 from robcov.networks.affinity import affinity
@@ -46,7 +48,7 @@ class Layout:
 
 def pathway_layout(analysis: Analysis) -> Layout:
     return analysis.cached(
-        "pathway layout", lambda: arrange(analysis.genes, analysis.table.pathways, affinity(analysis.values))
+        "pathway layout", lambda: arrange(analysis.genes, analysis.table.pathways, affinity(analysis))
     )
 
 
@@ -64,18 +66,12 @@ def arrange(
         for index, centre, radius in zip(present, centres, radii, strict=True)
     )
     members = [np.flatnonzero(group_of == index) for index in range(len(groups))]
-    places = [
-        centre + radius * _sunflower(n) for centre, radius, n in zip(centres, radii, sizes, strict=True)
-    ]
     xy = np.empty((len(genes), 2))
-    for indices, spots in zip(members, places, strict=True):
-        xy[indices] = spots
-    for _ in range(0 if ties is None else 30):
-        wanted = xy
-        for _ in range(3):
-            wanted = (wanted + ties @ wanted) / 2
-        for indices, spots in zip(members, places, strict=True):
-            xy[indices[_reading_order(wanted[indices])]] = spots[_reading_order(spots)]
+    for indices, centre, radius in zip(members, centres, radii, strict=True):
+        xy[indices] = centre + radius * _sunflower(len(indices))
+    if ties is not None:
+        _gather(xy, members, ties)
+        _trade_places(xy, members, ties)
     return Layout(genes, xy.round(4), group_of, groups)
 
 
@@ -98,6 +94,28 @@ def _sunflower(count: int) -> Floats:
     steps = np.arange(count)
     radii = np.sqrt(steps + 0.5) / (math.sqrt(count) + 0.7) * (count > 1)
     return radii[:, None] * _on_circle(steps * _GOLDEN_ANGLE)
+
+
+def _gather(xy: Floats, members: Sequence[Ints], ties: sparse.csr_array) -> None:
+    """Roughly: draw each gene towards its partners, and deal each disc's places out again in that order."""
+    for _ in range(15):
+        wanted = xy
+        for _ in range(4):
+            wanted = (wanted + ties @ wanted / ties.sum(axis=1)[:, None]) / 2
+        for indices in members:
+            spots = xy[indices]
+            xy[indices[_reading_order(wanted[indices])]] = spots[_reading_order(spots)]
+
+
+def _trade_places(xy: Floats, members: Sequence[Ints], ties: sparse.csr_array) -> None:
+    """Finely: let a few genes of a disc at a time exchange places so that their ties are shortest."""
+    random = np.random.default_rng(0)
+    for indices in [*members] * 40:
+        few = random.permutation(indices)[: min(len(indices) // 3 + 1, 120)]
+        own = ties[few]
+        partners = np.unique(own.indices)
+        takers, places = linear_sum_assignment(own[:, partners] @ cdist(xy[partners], xy[few]))
+        xy[few[takers]] = xy[few[places]]
 
 
 def _reading_order(points: Floats) -> Ints:

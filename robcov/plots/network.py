@@ -18,10 +18,10 @@ from robcov.plots.style import Figure, plain
 Trace = dict[str, Any]
 
 _POSITIONS = {"top": "top center", "bottom": "bottom center", "left": "middle left", "right": "middle right"}
-_GAP = 0.02
+_GAP = 0.03
 _CROWDED = 500  # edges beyond which lines are thinner, and answer the pointer at their middle only
-_FREQUENCIES, _OPACITIES = (0.5, 0.8), (0.22, 0.55, 0.9)
-_DIMMED = 0.13
+_FREQUENCIES, _OPACITIES = (0.5, 0.8), (0.2, 0.5, 0.85)
+_DIMMED = 0.1
 
 
 @dataclass(frozen=True, eq=False)

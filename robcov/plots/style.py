@@ -19,8 +19,8 @@ METHOD_DASHES = ("solid", "dash", "dot")
 PATHWAY_COLOURS = ("#1A9E8F", "#9A6FD0", "#B58B2A", "#6B9E3A", "#C76FA6", "#5F8796", "#B9774F", "#7F84B8")
 PATHWAY_SYMBOLS = ("circle", "square", "diamond", "triangle-up", "pentagon", "triangle-down", "hexagon")
 
-STRENGTHS = (0.2, 0.4)  # the absolute correlations at which a line gets thicker
-WIDTHS = (0.9, 1.8, 3.2)
+STRENGTHS = (0.25, 0.5)  # the absolute correlations at which a line gets thicker
+WIDTHS = (0.7, 1.3, 2.4)
 
 
 def plain(text: object) -> str:
@@ -39,7 +39,7 @@ def translucent(colour: str, opacity: float) -> str:
 
 
 def axis(title: str, **options: Any) -> dict[str, Any]:
-    heading = {"text": title, "standoff": 8}
+    heading = {"text": title, "standoff": 8, "font": {"size": 13}}
     return {"title": heading, "gridcolor": GRID, "zeroline": False, "automargin": True, **options}
 
 

@@ -18,9 +18,9 @@ _RING = {"symbol": "circle-open", "size": 15, "line": {"width": 2.5}}
 
 
 def path_figure(curves: Mapping[str, pd.DataFrame], current: Sequence[Network]) -> Figure:
-    """Each method's counts as λ falls, with a dot at its current network. The first method is dashed."""
+    """Each method's counts as λ falls, with a dot at its current network. The first method is dotted."""
     traces: list[dict[str, Any]] = []
-    for network, dash, symbol in zip(current, ("dash", "solid"), ("circle", "diamond"), strict=False):
+    for network, dash, symbol in zip(current, ("dot", "solid"), ("circle", "diamond"), strict=False):
         curve, within = curves[network.method], int(network.within.sum())
         for kind, colour, count in (
             ("within", style.WITHIN, within),
@@ -28,7 +28,7 @@ def path_figure(curves: Mapping[str, pd.DataFrame], current: Sequence[Network]) 
         ):
             name = f"{TITLES[network.method]}, {kind}"
             common = {"name": name, "hovertemplate": f"λ = %{{x:.2f}}: %{{y}}<br>{name}<extra></extra>"}
-            line = {"color": colour, "dash": dash, "width": 2.6 if kind == "within" else 1.4, "shape": "hv"}
+            line = {"color": colour, "dash": dash, "width": 2.4 if kind == "within" else 1.3, "shape": "hv"}
             points = {"x": curve["lam"].to_numpy().round(4), "y": curve[kind].to_numpy()}
             traces.append(common | points | {"mode": "lines", "line": line})
             marker = {"color": colour, "size": 12, "symbol": symbol, "line": {"color": "white", "width": 1.5}}
@@ -67,7 +67,7 @@ def loss_figure(curve: Curve, lam: float | None) -> Figure:
 def map_figure(
     grid: TuningMap, measure: Literal["within_share", "agreement"], lam: float | None, k: float
 ) -> Figure:
-    """One share over λ and K, with the nearest cell to (`lam`, `k`) framed. A cell's `customdata` is (λ, K)."""
+    """One share over λ and K, with the cell nearest (`lam`, `k`) framed. `customdata` is (λ, K)."""
     shares = getattr(grid, measure)
     colour = style.WITHIN if measure == "within_share" else style.METHOD_COLOURS[1]
     rows, columns = np.indices(shares.shape).reshape(2, -1)

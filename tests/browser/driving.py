@@ -99,3 +99,11 @@ def click_point(page, trace_name, index=0, key="networks"):
     plot(page, key).locator(".hovertext").wait_for()
     page.mouse.click(x, y)
     return data
+
+
+def drawn_edges(page):
+    """Each panel's edges, as pairs of gene indices."""
+    panels = plot(page).evaluate(
+        "(plot) => plot.data.filter((trace) => trace.name === 'edges').map((trace) => trace.customdata)"
+    )
+    return [set(map(tuple, pairs)) for pairs in panels]

@@ -1,0 +1,88 @@
+"""The whole dashboard, without a browser."""
+
+import json
+from pathlib import Path
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from robcov.dashboard import background, chart
+from robcov.settings import METHODS, File
+
+SMALL = {"source.study": "bladder", "genes.pathways": "[]", "genes.most_variable": "12", "tuning.edges": "10"}
+
+
+@pytest.fixture
+def figures(monkeypatch):
+    """The last figure drawn under each key. Background work is done at once."""
+    drawn = {}
+    monkeypatch.setattr(chart, "_mount", lambda key, data, **_: drawn.update({key: data.get("figure")}))
+    monkeypatch.setattr(background, "run", lambda name, key, work, *_, **__: name != "replication" and work())
+    return drawn
+
+
+def opened(query):
+    app = AppTest.from_file(Path(__file__).parents[2] / "app.py", default_timeout=90)
+    app.query_params.update(query)
+    assert not app.run().exception
+    return app
+
+
+def headings(figures):
+    return [each["text"] for each in json.loads(figures["networks"])["layout"]["annotations"]]
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_any_method_can_fill_a_panel(figures, method):
+    app = opened(SMALL | {"genes.most_variable": "5", "tuning.edges": "3", "methods": f'["{method}"]'})
+    assert not app.error
+    assert "3 within" in headings(figures)[0]
+
+
+@pytest.mark.parametrize(("mode", "panels"), [("Difference", 3), ("Matrix", 2), ("Covariance", 2)])
+@pytest.mark.parametrize("more", [{"tuning.lam": "50"}, {"view.layout": "Force-directed"}])
+def test_every_view_draws_full_and_empty_networks(figures, mode, panels, more):
+    assert not opened(SMALL | more | {"view.mode": mode}).error
+    assert len(headings(figures)) == panels
+    assert "NaN" not in figures["networks"]
+
+
+def test_stable_is_one_click_away_and_the_address_follows(figures):
+    app = opened(SMALL)
+    assert not app.button_group(key="pair").set_value("Huber · Stable").run().exception
+    assert "Stable network" in headings(figures)[1]
+    assert app.query_params["methods"] in ('["huber","stable"]', ['["huber","stable"]'])
+
+
+def test_an_empty_and_an_overfull_network_say_what_to_move(figures):
+    assert "Lower λ" in opened(SMALL | {"tuning.lam": "50"}).info[0].value
+    assert "ask for fewer" in opened(SMALL | {"tuning.edges": "50", "methods": '["stable"]'}).info[0].value
+
+
+def test_a_failed_request_keeps_the_last_analysis_and_can_be_undone(figures):
+    app = opened(SMALL)
+    good, before = app.session_state["settings"], figures.pop("networks")
+    app.session_state["settings"] = good.replace(genes={"pathways": ["Tol-like receptor signaling pathway"]})
+    assert "Toll" in app.run().error[0].value
+    assert figures["networks"] == before
+    assert not next(button for button in app.button if button.label == "Undo").click().run().error
+    assert app.session_state["settings"] == good
+
+
+def test_an_address_cannot_make_the_server_read_a_path(figures, tmp_path):
+    table = tmp_path / "private.csv"
+    table.write_text("gene,a,b,c,d,e,f\nSECRET,1,2,3,4,5,7\nOTHER,2,1,4,3,7,5\n")
+    for study in (str(table), File.of(str(table), table).model_dump_json()):
+        assert opened(SMALL | {"source.study": study}).error
+        assert "networks" not in figures
+
+
+def test_a_bad_address_opens_the_demo_and_says_so(figures):
+    assert "address was not understood" in opened({"tuning.edges": "many"}).error[0].value
+    assert len(headings(figures)) == 2
+
+
+def test_the_frequency_filter_hides_edges(figures):
+    opened(SMALL | {"view.frequency": "true", "view.least_frequency": "0.6", "evidence.subsamples": "20"})
+    shown = [int(text.split("<br>")[1].split()[0]) for text in headings(figures)]
+    assert all(0 < count < 10 for count in shown)
