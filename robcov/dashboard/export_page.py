@@ -40,7 +40,7 @@ def _downloads(analysis: Analysis) -> Bundle:
         evidence = st.toggle(
             "Include the evidence",
             evidence_is_quick(analysis),
-            help="Estimates each network again on random halves of the data, to tell which connections repeat.",
+            help="Estimates each network again on random halves, to tell which connections repeat.",
         )
         covariance = st.toggle("Include the covariance networks")
     bundle, ready = Bundle(analysis, evidence, covariance), True

@@ -5,6 +5,7 @@ import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import compress
 from os import PathLike
 from pathlib import Path
 from typing import Self
@@ -18,6 +19,7 @@ from robcov.export.graphml import graphml
 from robcov.export.saved import analysis_toml
 from robcov.networks import evidence as resampled
 from robcov.networks.analysis import Analysis
+from robcov.networks.centrality import gene_roles
 from robcov.networks.counts import counts_table
 
 QUICK_GENES, QUICK_EDGES = 300, 500
@@ -100,10 +102,10 @@ class Bundle:
 
     @cached_property
     def genes(self) -> pd.DataFrame:
-        from robcov.networks.genes import gene_table
-
-        analysis = self.analysis
-        return pd.concat([gene_table(analysis, each) for each in analysis.networks], ignore_index=True)
+        membership = self.analysis.membership
+        pathways = ["; ".join(compress(membership.names, row)) for row in membership.matrix]
+        parts = [gene_roles(network).assign(pathways=pathways) for network in self.analysis.networks]
+        return pd.concat(parts, ignore_index=True)
 
     @cached_property
     def evidence_tables(self) -> dict[str, pd.DataFrame]:

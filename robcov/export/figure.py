@@ -26,8 +26,9 @@ from robcov.plots.labels import gene_labels, hubs, pathway_labels
 from robcov.plots.layout import ASPECT, Layout, pathway_layout
 
 PANEL_WIDTH = 3.55  # inches; two fill the width of a journal's page
-HEADING, KEY = 0.42, 0.42  # inches above each panel, and below the last
-POINTS_A_PIXEL = 0.5
+HEADING, KEY = 0.42, 0.32  # inches above each panel, and below the last
+KEY_ROW = 0.125
+POINTS_A_PIXEL = 0.42
 INK = "#1D2430"
 MARKERS = dict(zip((*style.PATHWAY_SYMBOLS, "star"), "osD^pvh*", strict=True))
 STYLE = {
@@ -60,7 +61,9 @@ def network_figure(analysis: Analysis, kind: str) -> bytes:
 def _networks(networks: Sequence[Network], layout: Layout) -> Figure:
     n_columns, n_rows = min(len(networks), 2), math.ceil(len(networks) / 2)
     panel = PANEL_WIDTH / ASPECT
-    width, height = n_columns * PANEL_WIDTH, n_rows * (panel + HEADING) + KEY
+    unnamed = _pathway_key(layout)
+    key_height = KEY + KEY_ROW * math.ceil(len(unnamed) / n_columns)
+    width, height = n_columns * PANEL_WIDTH, n_rows * (panel + HEADING) + key_height
     figure = Figure(figsize=(width, height))
     for index, network in enumerate(networks):
         row, column = divmod(index, 2)
@@ -72,6 +75,9 @@ def _networks(networks: Sequence[Network], layout: Layout) -> Figure:
         _edges(axes, network, layout)
         _genes(axes, network, layout)
     figure.legend(handles=_key(), loc="lower center", ncols=3 * n_columns, fontsize=6)
+    if unnamed:
+        place = {"loc": "lower center", "bbox_to_anchor": (0.5, 0.8 * KEY / height), "borderaxespad": 0}
+        figure.legend(list(unnamed.values()), list(unnamed), ncols=n_columns, fontsize=6, **place)
     return figure
 
 
@@ -83,7 +89,7 @@ def _heading(axes: Axes, network: Network, letter: str) -> None:
 
 
 def _edges(axes: Axes, network: Network, layout: Layout) -> None:
-    thinning = min(1.0, (300 / max(len(network), 1)) ** 0.3)
+    thinning = min(1.0, (300 / max(len(network), 1)) ** 0.5)
     widths = np.take(style.WIDTHS, style.strength_classes(network.weights)) * POINTS_A_PIXEL * thinning
     ends = layout.xy[np.column_stack([network.rows, network.columns])]
     for within, colour in ((True, style.WITHIN), (False, style.BETWEEN)):
@@ -108,7 +114,18 @@ def _genes(axes: Axes, network: Network, layout: Layout) -> None:
         (gene_labels(layout, hubs(network.degrees)), {"bbox": backing}),
     ):
         for label in labels:
-            axes.text(label.x, label.y, printable(label.text), ha="center", va="center", size=6, **type_)
+            axes.text(label.x, label.y, printable(label.text), ha="center", va="center", size=5.4, **type_)
+
+
+def _pathway_key(layout: Layout) -> dict[str, Line2D]:
+    """The marks of the pathways whose whole names had no room in the picture."""
+    named = {label.text for label in pathway_labels(layout)}
+    mark = partial(Line2D, [], [], linestyle="none", markersize=3.5)
+    return {
+        f" {printable(group.name)[:65]}": mark(color=group.colour, marker=MARKERS[group.symbol])
+        for group in layout.groups
+        if group.name not in named
+    }
 
 
 def _key() -> list[Line2D]:

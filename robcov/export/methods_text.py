@@ -36,7 +36,8 @@ def methods_paragraph(analysis: Analysis, evidence: bool) -> str:
             f"A connection's frequency is the share of {settings.subsamples} random halves of the {unit} "
             f"whose network of the same size contains it (seed {settings.seed})."
         )
-    return " ".join([*sentences, f"The analysis was made with robcov {version('robcov')}."])
+    sentences.append(f"The analysis was made with robcov {version('robcov')}.")
+    return " ".join([*sentences, "Its record of the preparation reads:", *analysis.prepared.notes])
 
 
 def _data(analysis: Analysis) -> list[str]:
@@ -51,7 +52,7 @@ def _data(analysis: Analysis) -> list[str]:
     if preparation.keep:
         chosen = "; ".join(f"{name} = {value}" for name, value in preparation.keep)
         sentences.append(f"Samples were chosen by {chosen}.")
-    return [*sentences, *analysis.prepared.notes]
+    return sentences
 
 
 def _estimation(analysis: Analysis) -> list[str]:
@@ -68,12 +69,12 @@ def _estimation(analysis: Analysis) -> list[str]:
     }
     choice = "chosen by cross-validation" if tuning.lam is None and not tuning.edges else ""
     if tuning.lam is None and tuning.edges:
-        choice = f"with λ set for the top {tuning.edges:,}"
+        choice = f"the top {tuning.edges:,} were asked for"
     sentences = []
     if any(method != "stable" for method in analysis.settings.methods):
         moments = "" if pilot.epsilon == 2 else f" Only {2 + pilot.epsilon:g} finite moments were assumed."
         sentences.append(
-            "Sparse precision matrices of the standardised genes were estimated by ACLIME (Cai, Liu and Zhou, "
+            "Sparse precision matrices of the standardised genes were estimated by ACLIME (Cai et al., "
             "2016) from pilot estimates of the covariance, made positive definite where necessary by "
             f"projection in the max norm (Avella-Medina et al., 2018).{moments}"
         )
