@@ -5,7 +5,7 @@ import sys
 from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from robcov.cli.flags import add_settings
 from robcov.errors import RobcovError
@@ -15,7 +15,7 @@ class Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise RobcovError(f"{message[0].upper()}{message[1:]}. See `{self.prog} --help`.")
 
-    def parse_known_args(self, *args, **kwargs):  # type: ignore[no-untyped-def]
+    def parse_known_args(self, *args: Any, **kwargs: Any) -> Any:
         """Refuse leftovers in the command that met them, so that the message points to its own help."""
         options, unknown = super().parse_known_args(*args, **kwargs)
         if unknown:
@@ -72,7 +72,7 @@ def _add_results(parser: ArgumentParser) -> None:
     _add_scheduler(group)
 
 
-def _add_scheduler(parser) -> None:  # type: ignore[no-untyped-def]
+def _add_scheduler(parser: Any) -> None:
     parser.add_argument("--scheduler", metavar="ADDRESS", help="Send the repeated fits to this Dask cluster.")
 
 

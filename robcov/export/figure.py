@@ -6,6 +6,7 @@ import threading
 import warnings
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
 import matplotlib.style
 import numpy as np
@@ -76,7 +77,7 @@ def _networks(networks: Sequence[Network], layout: Layout) -> Figure:
         _genes(axes, network, layout)
     figure.legend(handles=_key(), loc="lower center", ncols=3 * n_columns, fontsize=6)
     if unnamed:
-        place = {"loc": "lower center", "bbox_to_anchor": (0.5, 0.8 * KEY / height), "borderaxespad": 0}
+        place: Any = {"loc": "lower center", "bbox_to_anchor": (0.5, 0.8 * KEY / height), "borderaxespad": 0}
         figure.legend(list(unnamed.values()), list(unnamed), ncols=n_columns, fontsize=6, **place)
     return figure
 
@@ -106,9 +107,16 @@ def _genes(axes: Axes, network: Network, layout: Layout) -> None:
         axes.add_patch(Circle((group.x, group.y), group.radius, color=group.colour, alpha=0.08, linewidth=0))
         for connected, opacity in ((False, 0.35), (True, 1.0)):
             chosen = (layout.group_of == index) & ((network.degrees > 0) == connected)
-            look = {"color": group.colour, "marker": MARKERS[group.symbol], "alpha": opacity, "linewidths": 0}
-            axes.scatter(*layout.xy[chosen].T, s=sizes[chosen], zorder=3, **look)
+            look: Any = {
+                "color": group.colour,
+                "marker": MARKERS[group.symbol],
+                "alpha": opacity,
+                "linewidths": 0,
+            }
+            x, y = layout.xy[chosen].T
+            axes.scatter(x, y, s=sizes[chosen], zorder=3, **look)
     backing = {"boxstyle": "round,pad=0.1", "facecolor": "white", "alpha": 0.75, "linewidth": 0}
+    type_: Any
     for labels, type_ in (
         (pathway_labels(layout), {"weight": "bold"}),
         (gene_labels(layout, hubs(network.degrees)), {"bbox": backing}),

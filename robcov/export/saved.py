@@ -87,8 +87,8 @@ def analysis_toml(analysis: Analysis, folder: Path | None = None) -> bytes:
         inputs=tuple(inputs),
     )
     settings = analysis.settings.replace(genes={"pathways": analysis.gene_sets, "gene_sets": None})
-    content = settings.model_dump(exclude_none=True) | {"record": record.model_dump()}
-    return (HEADER + tomli_w.dumps({"format": FORMAT, **content})).encode()
+    values = settings.model_dump(exclude_none=True) | {"record": record.model_dump()}
+    return (HEADER + tomli_w.dumps({"format": FORMAT, **values})).encode()
 
 
 def _paths(path: Path, folder: Path | None) -> tuple[str, ...]:
