@@ -16,7 +16,7 @@ from robcov.estimators.arrays import Floats, Mask
 from robcov.parallel import serial_blas, using_cores
 from robcov.simulation import edge_recovery
 
-PATIENCE = 30  # seconds after which huge is stopped, which makes the ratio a lower bound
+PATIENCE = 20  # seconds; huge is stopped once it has also lost, which makes the ratio a lower bound
 START_UP = 5  # further seconds for R to load, which are not counted
 
 HUGE = """
@@ -29,7 +29,7 @@ cat(time[["elapsed"]], which(as.matrix(fit$path[[1]]) != 0) - 1)
 
 
 def run() -> Iterator[Comparison]:
-    StableNetwork().fit(random_tree(20, 20))
+    StableNetwork(20).fit(random_tree(20, 20))
     small = random_tree(200, 150)
     seconds, _ = best_time(lambda: StableNetwork().fit(small))
     yield Comparison("StableNetwork, n = 200, p = 150", "the limit", seconds, 2.0, target=1)
@@ -57,13 +57,16 @@ def random_tree(n: int, p: int) -> Floats:
 
 def beside_huge(X: Floats) -> Iterator[Comparison]:
     n, p = X.shape
-    if not (rscript := shutil.which(os.environ.get("RSCRIPT", "Rscript"))):
+    rscript = shutil.which(os.environ.get("RSCRIPT", "Rscript"))
+    if not rscript or subprocess.run([rscript, "-e", "library(huge)"], capture_output=True).returncode:
         return
     # While it is sparse, the graphical lasso has about one edge for each correlation above its penalty.
     penalty = np.partition(np.abs(np.corrcoef(X.T)), -3 * p, axis=None)[-3 * p]
-    peer, theirs = huge(rscript, X, penalty)
     with using_cores(1), serial_blas:
-        ours, fitted = best_time(lambda: StableNetwork(p if theirs is None else theirs.sum() // 2).fit(X))
+        ours, fitted = best_time(lambda: StableNetwork(p).fit(X))
+        peer, theirs = huge(rscript, X, penalty, max(PATIENCE, 2.5 * ours))
+        if theirs is not None:
+            ours, fitted = best_time(lambda: StableNetwork(theirs.sum() // 2).fit(X))
     note = "huge was stopped unfinished"
     if theirs is not None:
         common = edge_recovery(fitted.adjacency_, theirs).recall
@@ -72,7 +75,7 @@ def beside_huge(X: Floats) -> Iterator[Comparison]:
     yield Comparison(f"StableNetwork, n = {n}, p = {p:,}", "huge's glasso", ours, peer, target=2, note=note)
 
 
-def huge(rscript: str, X: Floats, penalty: float) -> tuple[float, Mask | None]:
+def huge(rscript: str, X: Floats, penalty: float, patience: float) -> tuple[float, Mask | None]:
     """Its time, and its edges if it finished."""
     with tempfile.TemporaryDirectory() as folder:
         data, script = Path(folder, "x.bin"), Path(folder, "huge.R")
@@ -82,10 +85,10 @@ def huge(rscript: str, X: Floats, penalty: float) -> tuple[float, Mask | None]:
         serial = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
         try:
             done = subprocess.run(
-                command, env=serial, stdout=subprocess.PIPE, check=True, timeout=PATIENCE + START_UP
+                command, env=serial, stdout=subprocess.PIPE, check=True, timeout=patience + START_UP
             )
         except subprocess.TimeoutExpired:
-            return PATIENCE, None
+            return patience, None
     seconds, *positions = done.stdout.split()
     edges = np.zeros((X.shape[1],) * 2, dtype=bool)
     edges.flat[list(map(int, positions))] = True

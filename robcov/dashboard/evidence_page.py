@@ -60,7 +60,7 @@ def _verdicts(analysis: Analysis, finding: Callable[[Analysis, str], Any]) -> No
         column.markdown(f"**{TITLES[method]}**  \n{finding(analysis, method).sentence}")
 
 
-def _table(table: pd.DataFrame, height: int = 380) -> None:
+def _table(table: pd.DataFrame, height: int = 460) -> None:
     st.dataframe(table, column_config=_COLUMNS, hide_index=True, height=height, placeholder="")
 
 

@@ -30,7 +30,7 @@ def frequency_figure(frequencies: Mapping[str, Floats]) -> Figure:
         for index, (title, values) in enumerate(frequencies.items())
     ]
     across, up = axis("Connections, most repeatable first"), axis("Halves that find it", **_SHARE)
-    return style.figure(traces, 380, xaxis=across, yaxis=up, showlegend=True)
+    return style.figure(traces, 460, xaxis=across, yaxis=up, showlegend=True)
 
 
 def share_figure(curves: Mapping[str, pd.DataFrame]) -> Figure:
@@ -50,7 +50,7 @@ def share_figure(curves: Mapping[str, pd.DataFrame]) -> Figure:
         }
         lines.append(_curve(index, title) | hover | {"x": edges, "y": observed, "mode": "lines+markers"})
     across, up = axis("Number of connections"), axis("Within a pathway", **_SHARE)
-    return style.figure(bands + lines, 380, xaxis=across, yaxis=up)
+    return style.figure(bands + lines, 460, xaxis=across, yaxis=up)
 
 
 def discount_figure(ranking: pd.DataFrame) -> Figure:
@@ -61,7 +61,7 @@ def discount_figure(ranking: pd.DataFrame) -> Figure:
     names = {"tickvals": list(range(len(top))), "ticktext": [plain(name) for name in top["sample"]]}
     return style.figure(
         [bars | {"marker": {"color": style.METHOD_COLOURS[1]}}],
-        420,
+        500,
         xaxis=axis("Discount (dotted: median)", **_SHARE),
         yaxis=axis("", autorange="reversed", showgrid=False, **names),
         shapes=[line | {"line": {"color": style.GREY, "dash": "dot"}}],

@@ -4,7 +4,7 @@ from tests.browser.driving import choose, plot
 
 
 def test_a_visitor_goes_through_the_evidence(visit):
-    page = visit("evidence?methods=stable&evidence.subsamples=20&evidence.permutations=19")
+    page = visit('evidence?methods=["stable"]&evidence.subsamples=20&evidence.permutations=19')
     expect(page.get_by_text("Two halves of the subjects share")).to_be_visible()
     expect(plot(page, "frequencies")).to_be_visible()
 
