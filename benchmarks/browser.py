@@ -105,7 +105,7 @@ def _start(browser: Browser, command: Sequence[str], folder: str) -> float:
 
 def _sliders(browser: Browser, ours: str, bare: str) -> Iterator[Comparison]:
     page = open_page(browser, f"{bare}/?figures=small")
-    peer = _repaint(page, "Position", (0.2, 0.8) * 4)
+    peer = _repaint(page, "Position", (0.8, 0.2) * 4)
     page.close()
     moves = (
         ("connections", "Connections", "", (0.25, 0.43, 0.27, 0.41, 0.29, 0.39, 0.31), 1.5),
@@ -126,7 +126,7 @@ def _sliders(browser: Browser, ours: str, bare: str) -> Iterator[Comparison]:
 
 def _large(browser: Browser, ours: str, bare: str) -> Comparison:
     page = open_page(browser, f"{bare}/?figures=large")
-    peer = _repaint(page, "Position", (0.2, 0.8, 0.2))
+    peer = _repaint(page, "Position", (0.8, 0.2, 0.8))
     page.close()
     page = open_page(browser, f"{ours}/?{_LARGE}")
     seconds = _repaint(page, "Connections", (0.87, 0.9, 0.84))

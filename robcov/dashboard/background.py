@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -15,7 +16,7 @@ from robcov.errors import RobcovError
 
 Result = TypeVar("Result")
 
-_POLL = 0.5
+_POLL = Path(__file__).with_name("poll.js").read_text(encoding="utf-8")
 _FORGOTTEN = 90  # seconds without a poll; a hidden tab still polls once a minute
 _SETTLING = 1.0  # seconds for which the controls must rest before unasked work begins
 _ASKED, _UNASKED = threading.Semaphore(2), threading.Semaphore(1)
@@ -89,7 +90,7 @@ def drop(name: str) -> None:
         job.dropped.set()
 
 
-@st.fragment(run_every=_POLL)
+@st.fragment
 def _watch(name: str, asked: bool) -> None:
     job = st.session_state["jobs"].get(name)
     if job is None or job.finished.is_set():
@@ -99,3 +100,4 @@ def _watch(name: str, asked: bool) -> None:
         st.progress(job.fraction, plain(job.task))
     else:
         st.caption(f"{plain(job.task)}… {job.fraction:.0%}")
+    st.components.v2.component("robcov_poll", js=_POLL)(key=f"poll-{name}", on_tick_change=lambda: None)

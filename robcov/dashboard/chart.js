@@ -1,19 +1,33 @@
 // Each chart's element is kept for the life of the tab, so its zoom outlives reruns and changes of page.
 const shared = (window.robcovCharts ??= { plots: new Map(), loading: null });
 
-const CONFIG = {
-  displaylogo: false,
-  showTips: false,
-  doubleClick: "reset",
-  modeBarButtons: [["zoom2d", "pan2d", "zoomIn2d", "zoomOut2d", "resetScale2d"]],
-};
-
 function loadPlotly(address) {
   return (shared.loading ??= new Promise((resolve, reject) => {
     const script = Object.assign(document.createElement("script"), { src: address, onerror: reject });
     script.onload = () => resolve(window.Plotly);
     document.head.append(script);
   }));
+}
+
+function configuration(Plotly, plot) {
+  const home = { name: "Show everything", icon: Plotly.Icons.home, click: () => zoomOut(Plotly, plot) };
+  const modeBarButtons = [["zoom2d", "pan2d", "zoomIn2d", "zoomOut2d", home]];
+  return { displaylogo: false, showTips: false, doubleClick: false, modeBarButtons };
+}
+
+function zoomOut(Plotly, plot) {
+  plot.zoomed = plot.drawn = null;
+  draw(Plotly, plot);
+}
+
+// Plotly's own uirevision loses the zoom of axes that are tied to each other.
+function keepZoom(plot, layout) {
+  if (plot.zoomed && plot.zoomed === layout.meta?.frame) {
+    for (const name of Object.keys(layout).filter((name) => /^[xy]axis/.test(name))) {
+      layout[name].range = [...plot.layout[name].range];
+    }
+    layout.dragmode = plot.layout.dragmode;
+  } else plot.zoomed = null;
 }
 
 function draw(Plotly, plot) {
@@ -27,19 +41,23 @@ function draw(Plotly, plot) {
     layout.height = Math.round(inner + t + b);
     plot.style.setProperty("--label-size", `${Math.min(13, Math.max(9, inner / 37))}px`);
   }
+  keepZoom(plot, layout);
   layout.width = width;
   layout.font = { family: getComputedStyle(plot).fontFamily, ...layout.font };
   plot.style.height = `${layout.height}px`;
-  Plotly.react(plot, data, layout, CONFIG).then(() => plot.dispatchEvent(new Event("drawn", { bubbles: true })));
+  Plotly.react(plot, data, layout, plot.configuration).then(() => plot.dispatchEvent(new Event("drawn", { bubbles: true })));
 }
 
 function create(Plotly) {
   const plot = Object.assign(document.createElement("div"), { className: "robcov-chart", role: "figure" });
   plot.resizes = new ResizeObserver(() => requestAnimationFrame(() => draw(Plotly, plot)));
+  plot.configuration = configuration(Plotly, plot);
   const listen = () => {
     const dataOf = (event) => event.points[0]?.customdata;
     plot.on("plotly_click", (event) => dataOf(event) !== undefined && plot.report?.(dataOf(event)));
     plot.on("plotly_hover", (event) => plot.classList.toggle("pointing", !!plot.report && dataOf(event) !== undefined));
+    plot.on("plotly_relayout", () => (plot.zoomed = plot.layout.meta?.frame));
+    plot.on("plotly_doubleclick", () => setTimeout(() => zoomOut(Plotly, plot)));
     plot.on("plotly_unhover", () => plot.classList.remove("pointing"));
   };
   plot.addEventListener("drawn", listen, { once: true });

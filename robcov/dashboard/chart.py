@@ -37,7 +37,7 @@ def preload() -> None:
 def show(figure: dict[str, Any], key: str, alt: str, clicked: Callable[[Any], object] | None = None) -> None:
     """Draw a figure given as a plain dict. `clicked` gets the `customdata` of a clicked point.
 
-    The zoom lasts while `layout.uirevision` stays the same. With `layout.meta.aspect`, the plotting area
+    The zoom lasts while `layout.meta.frame` stays the same. With `layout.meta.aspect`, the plotting area
     keeps that ratio of width to height, and `layout.height` is an upper limit.
     """
 

@@ -31,7 +31,7 @@ def show() -> None:
         width="stretch",
         help="The paper sets the ordinary sample covariance beside Huber's, which limits the pull of extreme "
         "values. Stable is our recommendation: its connections are the likeliest to be found again.",
-        **session.control("pair", pair, lambda name: name and session.update(methods=_PAIRS[name])),
+        **session.control("compared", pair, lambda name: name and session.update(methods=_PAIRS[name])),
     )
     _sparsity(settings.tuning)
     if "huber" in settings.methods:

@@ -1,11 +1,9 @@
 """Start the dashboard's server, with the same options as `streamlit run app.py`."""
 
-import logging
 import socket
 import threading
 import tomllib
 from collections.abc import Iterator, Mapping
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +21,7 @@ def serve(host: str = "127.0.0.1", port: int | None = None, open_browser: bool =
     port = _free_port(host, port)
     from streamlit.web import bootstrap
 
-    tame_streamlit()
+    forbid_address_lookups()
     chosen = options(host, port, open_browser)
     bootstrap.load_config_options(chosen)
     threading.Thread(target=_warm, daemon=True).start()
@@ -32,16 +30,11 @@ def serve(host: str = "127.0.0.1", port: int | None = None, open_browser: bool =
     bootstrap.run(str(Path(__file__).with_name("script.py")), False, [], chosen)
 
 
-@cache
-def tame_streamlit() -> None:
-    """Turn off what no option does."""
+def forbid_address_lookups() -> None:
+    """On meeting a foreign origin, Streamlit asks an outside service for our address. No option stops it."""
     from streamlit import net_util
 
-    # On meeting a foreign origin, it would ask an outside service for this machine's address.
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None
-    # A last poll of finished background work is normal, and no news for the terminal.
-    logger = logging.getLogger("streamlit.runtime.app_session")
-    logger.addFilter(lambda record: "does not exist anymore" not in record.getMessage())
 
 
 def options(host: str, port: int, open_browser: bool) -> dict[str, Any]:

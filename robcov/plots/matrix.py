@@ -44,8 +44,7 @@ def matrix_figure(
         traces,
         height=540,
         margin={"l": 0, "r": 60, "t": 46, "b": 26},
-        meta={"aspect": 1.03 * len(panels)},
-        uirevision=f"matrix {n_genes}",
+        meta={"aspect": 1.03 * len(panels), "frame": f"matrix {len(panels)} {n_genes}"},
         showlegend=False,
         shapes=shapes,
         coloraxis={

@@ -45,8 +45,10 @@ def network_figure(panels: Sequence[Panel], layout: Layout, focus: Sequence[int]
         traces,
         height=500,
         margin={"l": 0, "r": 0, "t": 46, "b": 0},
-        meta={"aspect": ASPECT * len(panels) / (1 - _GAP * (len(panels) - 1))},
-        uirevision=f"{len(panels)} {hash(layout.xy.tobytes())}",
+        meta={
+            "aspect": ASPECT * len(panels) / (1 - _GAP * (len(panels) - 1)),
+            "frame": f"{len(panels)} {hash(layout.xy.tobytes())}",
+        },
         showlegend=False,
         hoverdistance=12,
         shapes=shapes,

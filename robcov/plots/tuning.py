@@ -35,7 +35,7 @@ def path_figure(curves: Mapping[str, pd.DataFrame], current: Sequence[Network]) 
             here = {"x": [network.lam], "y": [count]}
             traces.append(common | here | {"mode": "markers", "marker": marker, "showlegend": False})
     up = style.axis("Connections", rangemode="tozero")
-    return style.figure(traces, 310, xaxis=style.axis(_PENALTY), yaxis=up, uirevision="path")
+    return style.figure(traces, 310, xaxis=style.axis(_PENALTY), yaxis=up, meta={"frame": "path"})
 
 
 def loss_figure(curve: Curve, lam: float | None) -> Figure:

@@ -36,6 +36,10 @@ def test_the_first_screen_holds_both_networks_and_counts_and_a_slider_keeps_zoom
     assert zoom(page) == near
     expect(page.locator(".st-key-close-up h4")).to_have_text(gene)
 
+    page.mouse.dblclick(box["x"] + 3, box["y"] + 60)
+    settle(page)
+    assert zoom(page) == whole
+
     again = visit("?" + page.url.partition("?")[2])
     expect(again.locator(".st-key-close-up h4")).to_have_text(gene)
     expect(plot(again)).to_contain_text("Huber")

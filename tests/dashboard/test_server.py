@@ -37,7 +37,7 @@ def test_a_class_may_use_this_machines_names_and_no_others(host):
 
 
 def test_streamlit_is_left_no_way_to_ask_for_the_machines_address():
-    server.tame_streamlit()
+    server.forbid_address_lookups()
     assert net_util.get_external_ip.__module__ == net_util.get_internal_ip.__module__ == server.__name__
 
 

@@ -49,7 +49,7 @@ def test_every_view_draws_full_and_empty_networks(figures, mode, panels, more):
 
 def test_stable_is_one_click_away_and_the_address_follows(figures):
     app = opened(SMALL)
-    assert not app.button_group(key="pair").set_value("Huber · Stable").run().exception
+    assert not app.button_group(key="compared").set_value("Huber · Stable").run().exception
     assert "Stable network" in headings(figures)[1]
     assert app.query_params["methods"] in ('["huber","stable"]', ['["huber","stable"]'])
 
