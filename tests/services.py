@@ -149,7 +149,8 @@ class Services:
         for seed, (platform, high, low) in enumerate([("GPL6104", 48, 12), ("GPL10558", 10, 10)]):
             groups = ["calcium: high"] * high + ["calcium: low"] * low
             table = expression(list(symbols), high + low, seed)
-            matrices[platform] = series_matrix(table, series, platform, [groups])
+            both = b'!Series_platform_id\t"GPL6104"\n!Series_platform_id\t"GPL10558"\n'
+            matrices[platform] = both + series_matrix(table, series, platform, [groups])
             self.add_platform(platform, platform_table(symbols, platform), curated=bool(seed))
         self.add_series(series, matrices)
 

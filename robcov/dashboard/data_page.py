@@ -35,7 +35,7 @@ def show(analysis: Analysis) -> None:
     quantiles = analysis.cached("distributions", lambda: sample_distributions(analysis.prepared))
     st.plotly_chart(distributions_figure(quantiles), config=_QUIET, key="distributions")
     st.markdown(
-        "Boxes span the middle half of all genes, and whiskers the middle 90%. One that stands out is suspect."
+        "Boxes span the middle half of the genes, whiskers the middle 90%. An odd one out is suspect."
     )
 
     st.subheader("Genes found", anchor=False)

@@ -14,6 +14,19 @@ from robcov.networks.analysis import Analysis
 from robcov.settings import File, Settings
 
 
+def ask(name: str) -> None:
+    """Open a dialog until it is closed. One opened by its button alone would vanish when other work ends."""
+    st.session_state["dialog"] = name
+
+
+def is_asked(name: str) -> bool:
+    return st.session_state.get("dialog") == name
+
+
+def close() -> None:
+    st.session_state.pop("dialog", None)
+
+
 def kept(upload: UploadedFile | None) -> File | None:
     return session.add_file(upload.name, upload.getvalue()) if upload else None
 
@@ -27,6 +40,7 @@ def adopt_and_close(settings: Settings) -> None:
     _ = trial(settings).table
     session.adopt(settings)
     st.session_state.pop("failure", None)
+    close()
     st.rerun()
 
 

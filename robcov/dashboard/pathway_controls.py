@@ -6,7 +6,7 @@ from functools import cache
 import streamlit as st
 
 from robcov.dashboard import session
-from robcov.dashboard.dialogs import adopt_and_close, attempt, kept
+from robcov.dashboard.dialogs import adopt_and_close, ask, attempt, close, is_asked, kept
 from robcov.settings import File, GeneSet
 from robcov.settings.study import MAX_GENES
 from robcov.studies import KEGG_TERMS, kegg_organisms, kegg_pathways, pasted_gene_set, wikipathways
@@ -40,7 +40,9 @@ def show() -> None:
         help="Type to search the bundled WikiPathways sets, and those of your GMT file.",
         **session.control("pathways", [*chosen, *variable], choose),
     )
-    if st.button("KEGG and other genes", help="Or a GMT file, a pasted list, or the most variable genes."):
+    explanation = "Or a GMT file, a pasted list, or the most variable genes."
+    st.button("KEGG and other genes", on_click=ask, args=("genes",), help=explanation)
+    if is_asked("genes"):
         _genes_dialog()
     if any(kegg_id(each if isinstance(each, str) else each.id) for each in genes.pathways):
         st.caption("From [KEGG](https://www.kegg.jp/kegg/legal.html), for academic use only.")
@@ -69,7 +71,7 @@ def _own_sets(file: File | None) -> dict[str, Pathway]:
     return st.session_state["own sets"][1]
 
 
-@st.dialog("Choose genes", width="medium")
+@st.dialog("Choose genes", width="medium", on_dismiss=close)
 def _genes_dialog() -> None:
     sources = {"KEGG": _kegg, "GMT file": _gmt, "Pasted list": _pasted, "Most variable": _most_variable}
     source = st.radio("Source", list(sources), horizontal=True, label_visibility="collapsed")

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from robcov.dashboard import guard, preparation_controls, session
-from robcov.dashboard.dialogs import adopt_and_close, attempt, kept, trial
+from robcov.dashboard.dialogs import adopt_and_close, ask, attempt, close, is_asked, kept, trial
 from robcov.dashboard.text import plain
 from robcov.networks.analysis import Analysis
 from robcov.settings import File, Preparation, Settings, Source
@@ -27,13 +27,17 @@ def show() -> None:
     _platform(source)
 
     row = st.container(horizontal=True, gap="xsmall")
-    if row.button("Open a study", help="From a GEO accession, or from your own files."):
-        _open_dialog()
+    row.button("Open a study", on_click=ask, args=("study",), help="From GEO, or from your own files.")
     if row.button("The paper's analysis", type="tertiary", help="Fetch GSE20129 and two KEGG pathways."):
         try:
             _open_paper(PAPER)
         except Unavailable as error:
-            _paper_dialog(str(error).partition(". ")[0])
+            st.session_state["paper problem"] = str(error).partition(". ")[0]
+            ask("paper")
+    if is_asked("study"):
+        _open_dialog()
+    elif is_asked("paper"):
+        _paper_dialog(st.session_state["paper problem"])
     if source.study not in DEMOS and (analysis := session.shown()):
         preparation_controls.groups(analysis, hide_if_none=True)
     if st.session_state.pop("genes replaced", False):
@@ -84,7 +88,7 @@ def _open_paper(settings: Settings) -> None:
     adopt_and_close(settings.replace(preparation={"keep": paper_group(trial(settings).study.samples)}))
 
 
-@st.dialog("Open a study", width="medium")
+@st.dialog("Open a study", width="medium", on_dismiss=close)
 def _open_dialog() -> None:
     from_geo, from_files = st.tabs(["From GEO", "From your files"])
     with from_geo:
@@ -130,7 +134,7 @@ def _open_choosing_platform(source: Source, submitted: bool, key: str) -> None:
                 _open(source.replace(platform=platform))
 
 
-@st.dialog("The paper's analysis", width="medium")
+@st.dialog("The paper's analysis", width="medium", on_dismiss=close)
 def _paper_dialog(problem: str) -> None:
     st.warning(f"{plain(problem)}. Download these three files on any computer, and drop each in its place.")
     uploads = [

@@ -61,6 +61,8 @@ def test_a_typed_accession_with_two_platforms_and_kegg_pathways_by_name_give_two
     shows(page, "GSE2 · GPL10558 · Homo sapiens · 20 of 20 samples")
     choose(page, "Exclude samples", "GSM1003")
     shows(page, "19 of 20 samples")
+    choose(page, "Platform", "GPL6104")
+    shows(page, "60 of 60 samples")
 
 
 def test_one_click_adjusts_and_the_papers_analysis_opens_offline_from_files_or_online(visit, services):
@@ -102,3 +104,11 @@ def test_an_uploaded_table_keeps_its_names_as_text_and_takes_a_pasted_list(visit
     page.get_by_text("Choose genes").click()
     click(page, "Use only these")
     shows(page, "**my** <b>genes</b>: found 3 of 4 genes.")
+
+    click(page, "KEGG and other genes")
+    page.get_by_role("dialog").get_by_text("GMT file").first.click()
+    upload(page, 0, "sets.gmt", b"Last three\t\town6\town7\town8\n")
+    choose(page, "Gene sets", "Last three")
+    page.get_by_text("Choose genes").click()
+    click(page, "Add to the analysis")
+    shows(page, "Last three: found 3 of 3 genes.")

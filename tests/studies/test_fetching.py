@@ -2,7 +2,7 @@ import pickle
 
 import pytest
 
-from robcov import RobcovError, fetch_study, progress, read_study
+from robcov import Analysis, RobcovError, fetch_study, progress, read_study
 from robcov.settings import File, Genes, Source
 from robcov.studies import PAPER, SeveralPlatforms, load_study, paper_settings, prepare, resolve_pathways
 from robcov.studies.paper import paper_files, paper_group
@@ -89,6 +89,14 @@ def test_the_papers_analysis_preselects_a_group_of_48_only_if_there_is_one(servi
     assert paper_files()["study"] == (
         "https://ftp.ncbi.nlm.nih.gov/geo/series/GSE20nnn/GSE20129/matrix/GSE20129-GPL6104_series_matrix.txt.gz"
     )
+
+
+def test_changing_pathway_does_not_read_or_prepare_the_study_again():
+    first = Analysis()
+    second = first.replace(genes={"pathways": ["WP179"]})
+    assert list(first.table.pathways) != list(second.table.pathways)
+    assert first.study is second.study
+    assert first.prepared is second.prepared
 
 
 def test_no_text_in_settings_reaches_a_path_or_an_address(services, saved):
