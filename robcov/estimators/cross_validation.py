@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from robcov import progress
 from robcov.errors import RobcovError
 from robcov.estimators.arrays import Floats, Mask, check_number
 from robcov.estimators.huber import huber_location, huber_moments, huber_threshold
@@ -17,11 +16,11 @@ from robcov.estimators.pilots import aclime_input
 from robcov.estimators.refit import refit_edges
 from robcov.estimators.scaling import reciprocal, robust_location_scale
 from robcov.estimators.splits import random_parts, subject_codes
-from robcov.parallel import run_jobs
+from robcov.parallel import run_jobs, run_slices, using_cores
 
 DELTAS = (1.0, 2.0, 4.0)
 _DESCENT = 0.92
-_PATIENCE = 3  # values of λ past the best before the search stops
+_PATIENCE = 2  # values of λ past the best before the search stops
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,14 +71,26 @@ class _Fold:
     def loss(self, lam: float, delta: float, refit: bool) -> float:
         """½ tr(ΩΣΩ) − tr(Ω), a variable: least at Ω = Σ⁻¹, and defined where Ω is indefinite."""
         path = self.path.with_delta(delta)
-        precision = refit_edges(self.training, *path.edges(lam)).precision if refit else path.precision(lam)
+        precision = (
+            refit_edges(self.training, *path.edges(lam), 1e-4).precision if refit else path.precision(lam)
+        )
         omega = sparse.csr_array(precision)
         return float((omega @ omega).multiply(self.held_out).sum() / 2 - omega.trace()) / len(precision)
 
 
 def _prepare_fold(X: Floats, pilot: Any, standardize: bool, epsilon: float, held_out: Mask) -> _Fold:
     training = aclime_input(pilot, X[~held_out], standardize)
-    return _Fold(training.matrix, training.path(epsilon=epsilon), held_out_moments(X, held_out, training.scale))
+    return _Fold(
+        training.matrix, training.path(epsilon=epsilon), held_out_moments(X, held_out, training.scale)
+    )
+
+
+def _losses(folds: list[_Fold], lam: float, delta: float, refit: bool, task: str) -> Floats:
+    def loss(index: int, _: int) -> float:
+        with using_cores(1):
+            return folds[index].loss(lam, delta, refit)
+
+    return np.array(run_slices(loss, len(folds), 1, task))
 
 
 def cross_validate_aclime(
@@ -99,13 +110,13 @@ def cross_validate_aclime(
     masks = held_out_folds(X, groups, n_folds, random_state)
     folds = list(run_jobs(prepare, masks, "Cross-validating: estimating the folds"))
     points = []
-    for done, delta in enumerate(deltas):
+    for delta in deltas:
         lam = max(fold.path.with_delta(delta).lam_max for fold in folds)
         floor, best, worse = SMALLEST_LAM * min(1.0, lam), np.inf, 0
         while worse < _PATIENCE and lam * _DESCENT >= floor:
             lam *= _DESCENT
-            progress.report(f"Cross-validating: δ = {delta:g}, λ = {lam:.2f}", done / len(deltas))
-            losses = np.array([fold.loss(lam, delta, refit) for fold in folds])
+            task = f"Cross-validating: δ = {delta:g}, λ = {lam:.2f}"
+            losses = _losses(folds, lam, delta, refit, task)
             loss, error = losses.mean(), losses.std(ddof=1) / np.sqrt(len(folds))
             points.append((lam, delta, loss, error))
             # Only a rise counts: the refitted loss is flat until the first edges appear.

@@ -54,7 +54,9 @@ def huber_location(X: Floats, h: float) -> Floats:
     """The solution of (10) for each column."""
     medians = column_medians(X)
     shifts = np.empty((X.shape[1], 1))
-    huber_products(np.ascontiguousarray((X - medians).T), np.ones((1, len(X))), float(h), 0, len(shifts), shifts)
+    huber_products(
+        np.ascontiguousarray((X - medians).T), np.ones((1, len(X))), float(h), 0, len(shifts), shifts
+    )
     return medians + shifts[:, 0]
 
 

@@ -15,7 +15,6 @@ from robcov.errors import RobcovError
 from robcov.estimators.arrays import Floats, Ints, Mask
 from robcov.estimators.kernels import kernel, step
 
-_TOLERANCE = 1e-9
 _MOST_SWEEPS = 20_000
 _ROUND_WORK = 200_000_000
 
@@ -67,6 +66,7 @@ def sweep(
     factor: Floats,
     row: Floats,
     n_sweeps: int,
+    tolerance: float,
 ) -> bool:
     """Regress each variable on its neighbours and complete its row of `fitted` to match, until it settles."""
     for _ in range(n_sweeps):
@@ -82,7 +82,7 @@ def sweep(
                     row[u] += slope * fitted[neighbour, u]
             row[v] = fitted[v, v]
             for u in range(len(row)):
-                moved += abs(row[u] - fitted[v, u]) > _TOLERANCE
+                moved += abs(row[u] - fitted[v, u]) > tolerance
                 fitted[v, u] = row[u]
             for u in range(len(row)):
                 fitted[u, v] = row[u]
@@ -91,7 +91,7 @@ def sweep(
     return False
 
 
-def refit_edges(covariance: Floats, rows: Ints, columns: Ints) -> Refit:
+def refit_edges(covariance: Floats, rows: Ints, columns: Ints, tolerance: float = 1e-9) -> Refit:
     """Refit on the edges (rows[i], columns[i]) of a positive definite covariance."""
     p, scale = len(covariance), np.sqrt(covariance.diagonal())
     ends = np.concatenate([rows, columns]), np.concatenate([columns, rows])
@@ -107,7 +107,9 @@ def refit_edges(covariance: Floats, rows: Ints, columns: Ints) -> Refit:
         inside = inside[np.argsort(ends[0][inside], kind="stable")]
         fitted = covariance[np.ix_(members, members)] / np.outer(scale[members], scale[members])
         offsets = np.append(np.searchsorted(ends[0][inside], members), len(inside))
-        slopes[inside] = _slopes(fitted, offsets, np.searchsorted(members, ends[1][inside]), correlations[inside])
+        slopes[inside] = _slopes(
+            fitted, offsets, np.searchsorted(members, ends[1][inside]), correlations[inside], tolerance
+        )
 
     diagonal = 1 / (1 - np.bincount(ends[0], slopes * correlations, minlength=p))
     if not (diagonal > 0).all():
@@ -116,12 +118,24 @@ def refit_edges(covariance: Floats, rows: Ints, columns: Ints) -> Refit:
     return Refit(rows, columns, values / (scale[rows] * scale[columns]), diagonal / scale**2)
 
 
-def _slopes(fitted: Floats, offsets: Ints, neighbours: Ints, correlations: Floats) -> Floats:
+def _slopes(
+    fitted: Floats, offsets: Ints, neighbours: Ints, correlations: Floats, tolerance: float
+) -> Floats:
     degrees = np.diff(offsets)
     slopes, factor = np.empty(len(neighbours)), np.empty((degrees.max(),) * 2)
     n_sweeps = 1 + _ROUND_WORK // int(len(fitted) * (len(neighbours) + 8 * len(fitted)) + (degrees**3).sum())
     for _ in range(0, _MOST_SWEEPS, n_sweeps):
-        if sweep(fitted, offsets, neighbours, correlations, slopes, factor, np.empty(len(fitted)), n_sweeps):
+        if sweep(
+            fitted,
+            offsets,
+            neighbours,
+            correlations,
+            slopes,
+            factor,
+            np.empty(len(fitted)),
+            n_sweeps,
+            tolerance,
+        ):
             return slopes
         progress.report("Refitting the partial correlations")
     raise RobcovError("The network is too dense to refit on these data. Choose fewer edges or a larger λ.")

@@ -25,7 +25,6 @@ from robcov.settings import File, Files, GeneSet, Settings, Tuning
 Result = TypeVar("Result")
 
 
-
 @dataclass(frozen=True, eq=False)
 class Analysis:
     """`files` holds the content of every `File` in the settings. Analyses that share a cache share work."""

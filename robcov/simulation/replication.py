@@ -13,7 +13,7 @@ from robcov.simulation.measures import inverse_error, max_error, spectral_error
 from robcov.simulation.models import Model, make_model
 
 THRESHOLD_LAMS = (0, 0.2, 0.4, 0.5, 0.6, 0.7, 0.8, 1, 1.25, 1.5, 2, 3, 4, 6)
-ACLIME_LAMS = (2, 1.6, 1.3, 1.1, 1, 0.9, 0.8, 0.7, 0.6, 0.5)
+ACLIME_LAMS = (2, 1.6, 1.3, 1.1, 1, 0.9, 0.8, 0.7)
 
 _model = lru_cache(maxsize=2)(make_model)
 
