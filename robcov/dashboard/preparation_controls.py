@@ -8,7 +8,7 @@ from robcov.dashboard import session
 from robcov.dashboard.text import plain
 from robcov.networks.analysis import Analysis
 from robcov.studies import sample_groups
-from robcov.studies.wording import brief
+from robcov.studies.wording import brief, counted
 
 _CHOICES = {
     "scale": (
@@ -106,16 +106,20 @@ def values(analysis: Analysis) -> None:
 def confounders(analysis: Analysis) -> None:
     """One row on what pooled groups do to these genes, with a click that mends it."""
     adjust, shares = analysis.settings.preparation.adjust, analysis.table.confounders
-    if not (adjust or shares):
+    subjects = analysis.table.subjects
+    repeated = subjects is not None and not subjects.is_unique
+    if not (adjust or shares or repeated):
         return
     row = st.container(horizontal=True, vertical_alignment="center", gap="small")
+    if subjects is not None and repeated:
+        row.markdown(
+            f"{len(subjects):,} samples come from {counted(subjects.nunique(), 'subject')}.", width="content"
+        )
     if adjust:
         row.markdown(f"Adjusted for {plain(brief(', '.join(adjust)))}.", width="content")
         row.button("Undo", "undo adjustment", on_click=lambda: _change(adjust=adjust[:-1]), type="tertiary")
     for name, share in list(shares.items())[:1]:
         label = plain(brief(name))
-        finding = (
-            f"**{label}** explains {share:.0%} of these genes' variance, which can make edges of its own."
-        )
+        finding = f"“{label}” explains {share:.0%} of these genes' variance and can create edges."
         row.markdown(finding, width="content")
         row.button(f"Adjust for {label}", on_click=_change, kwargs={"adjust": (*adjust, name)})

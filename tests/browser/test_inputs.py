@@ -61,12 +61,15 @@ def test_a_typed_accession_with_two_platforms_and_kegg_pathways_by_name_give_two
     shows(page, "GSE2 · GPL10558 · Homo sapiens · 20 of 20 samples")
     choose(page, "Exclude samples", "GSM1003")
     shows(page, "19 of 20 samples")
+    page.keyboard.press("Escape")
     choose(page, "Platform", "GPL6104")
     shows(page, "60 of 60 samples")
 
 
 def test_one_click_adjusts_and_the_papers_analysis_opens_offline_from_files_or_online(visit, services):
     page = visit()
+    shows(page, "252 samples come from 17 subjects.")
+    settle(page)
     click(page, "Adjust for subject")
     shows(page, "Adjusted for subject.")
     open_data_page(page)
