@@ -33,7 +33,7 @@ def to_query(settings: Settings, view: View) -> dict[str, str]:
     """One parameter for each value that is not the default, such as `tuning.edges=50`."""
     changed = settings.model_dump(mode="json", exclude_defaults=True)
     changed["view"] = view.model_dump(mode="json", exclude_defaults=True)
-    query = {}
+    query: dict[str, str] = {}
     for stage, values in changed.items():
         if isinstance(values, dict):
             query |= {f"{stage}.{name}": _encoded(value) for name, value in values.items()}

@@ -21,6 +21,11 @@ _FORGOTTEN = 90  # seconds without a poll; a hidden tab still polls once a minut
 _SETTLING = 1.0  # seconds for which the controls must rest before unasked work begins
 _ASKED, _UNASKED = threading.Semaphore(2), threading.Semaphore(1)
 
+# A last poll can cross the run that ends the polling. That is no news for the terminal.
+logging.getLogger("streamlit.runtime.app_session").addFilter(
+    lambda record: "does not exist anymore" not in record.getMessage()
+)
+
 
 class _Abandoned(BaseException):
     pass

@@ -57,7 +57,8 @@ def frequencies(analysis: Analysis, wanted: bool) -> Frequencies:
     if not wanted:
         background.drop("frequency")
         return {}
-    settings, found = analysis.settings, None
+    settings = analysis.settings
+    found: Frequencies | None = None
     with guard.working():
         found = background.run(
             "frequency",

@@ -1,6 +1,8 @@
 // Each chart's element is kept for the life of the tab, so its zoom outlives reruns and changes of page.
 const shared = (window.robcovCharts ??= { plots: new Map(), loading: null });
 
+const SMALLEST_TYPE = 9;
+
 function loadPlotly(address) {
   return (shared.loading ??= new Promise((resolve, reject) => {
     const script = Object.assign(document.createElement("script"), { src: address, onerror: reject });
@@ -30,6 +32,27 @@ function keepZoom(plot, layout) {
   } else plot.zoomed = null;
 }
 
+function shrinkMarks(traces, factor) {
+  for (const { line, marker } of traces) {
+    if (line?.width) line.width *= factor;
+    if (marker?.size?.map) marker.size = marker.size.map((size) => size * factor);
+  }
+}
+
+// Labels were placed for type in proportion to the picture. Where type cannot shrink with it, some must go.
+function thinLabels(plot) {
+  const traces = [...plot.querySelectorAll(".scatterlayer .trace")].reverse();
+  const labels = traces.flatMap((trace) => [...trace.querySelectorAll(".textpoint")]);
+  const boxes = labels.map((label) => plot.cramped && label.getBoundingClientRect());
+  const kept = [];
+  labels.forEach((label, index) => {
+    const a = boxes[index];
+    const collides = a && kept.some((b) => a.left < b.right && b.left < a.right && a.top + 2 < b.bottom && b.top + 2 < a.bottom);
+    label.style.visibility = collides ? "hidden" : "";
+    if (!collides) kept.push(a);
+  });
+}
+
 function draw(Plotly, plot) {
   const width = plot.parentElement?.clientWidth;
   if (!width || (plot.drawn === plot.spec && plot.drawnWidth === width)) return;
@@ -39,7 +62,9 @@ function draw(Plotly, plot) {
     const { l, r, t, b } = layout.margin;
     const inner = Math.min((width - l - r) / layout.meta.aspect, layout.height - t - b);
     layout.height = Math.round(inner + t + b);
-    plot.style.setProperty("--label-size", `${Math.min(13, Math.max(9, inner / 37))}px`);
+    plot.style.setProperty("--label-size", `${Math.min(13, Math.max(SMALLEST_TYPE, inner / 37))}px`);
+    plot.cramped = inner / 37 < SMALLEST_TYPE;
+    shrinkMarks(data, Math.min(1, Math.sqrt(inner / 450)));
   }
   keepZoom(plot, layout);
   layout.width = width;
@@ -56,6 +81,8 @@ function create(Plotly) {
     const dataOf = (event) => event.points[0]?.customdata;
     plot.on("plotly_click", (event) => dataOf(event) !== undefined && plot.report?.(dataOf(event)));
     plot.on("plotly_hover", (event) => plot.classList.toggle("pointing", !!plot.report && dataOf(event) !== undefined));
+    plot.on("plotly_afterplot", () => thinLabels(plot));
+    thinLabels(plot);
     plot.on("plotly_relayout", () => (plot.zoomed = plot.layout.meta?.frame));
     plot.on("plotly_doubleclick", () => setTimeout(() => zoomOut(Plotly, plot)));
     plot.on("plotly_unhover", () => plot.classList.remove("pointing"));
@@ -69,7 +96,8 @@ export default function ({ data, parentElement, setTriggerValue }) {
     if (!data.figure) return;
     if (!shared.plots.has(data.name)) shared.plots.set(data.name, create(Plotly));
     const plot = shared.plots.get(data.name);
-    if (plot.parentElement !== parentElement) {
+    const isNew = plot.parentElement !== parentElement;
+    if (isNew) {
       parentElement.append(plot);
       plot.resizes.disconnect();
       plot.resizes.observe(parentElement);
@@ -78,5 +106,6 @@ export default function ({ data, parentElement, setTriggerValue }) {
     plot.report = data.clickable ? (point) => setTriggerValue("click", { point }) : null;
     plot.spec = data.figure;
     draw(Plotly, plot);
+    if (isNew && plot.closest(".st-key-close-up")) plot.scrollIntoView({ block: "nearest", behavior: "smooth" });
   });
 }

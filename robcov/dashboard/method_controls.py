@@ -28,10 +28,11 @@ def show() -> None:
     st.segmented_control(
         "Compare",
         list(_PAIRS),
+        selection_mode="single",
         width="stretch",
         help="The paper sets the ordinary sample covariance beside Huber's, which limits the pull of extreme "
         "values. Stable is our recommendation: its connections are the likeliest to be found again.",
-        **session.control("compared", pair, lambda name: name and session.update(methods=_PAIRS[name])),
+        **session.control("compared", pair, _change_pair),
     )
     _sparsity(settings.tuning)
     if "huber" in settings.methods:
@@ -43,6 +44,11 @@ def show() -> None:
         with more:
             _methods(settings.methods)
             _options(settings.methods)
+
+
+def _change_pair(name: str | None) -> None:
+    if name:
+        session.update(methods=_PAIRS[name])
 
 
 def _slider(label: str, path: str, stops: Sequence[float], **options: Any) -> None:

@@ -1,6 +1,7 @@
 """The tables beneath the networks: Table 3's counts, and every edge and gene."""
 
 import math
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -13,7 +14,7 @@ from robcov.networks.methods import TITLES
 
 _HEADER = ("Method", "Within", "Between", "Total", "% within", "By chance", "λ")
 _FORMATS = (",", ",", ",", ".0%", ".0%", ".2f")
-_COLUMNS = {
+_COLUMNS: dict[str, Any] = {
     "method": "Method",
     "gene": "Gene",
     "gene_a": "Gene",

@@ -10,6 +10,7 @@ import streamlit as st
 from robcov.dashboard import belief, chart, close_up, network_tables, session, study_controls
 from robcov.dashboard.address import View
 from robcov.dashboard.text import plain
+from robcov.networks.affinity import clustered_ranks
 from robcov.networks.analysis import Analysis
 from robcov.networks.methods import TITLES
 from robcov.networks.subsets import difference
@@ -37,7 +38,7 @@ def show(analysis: Analysis) -> None:
     panels = _panels(analysis, view, frequencies)
     if view.mode == "Matrix":
         correlations = [analysis.fit(panel.network.method).correlation for panel in panels]
-        figure = matrix_figure(panels, correlations, layout, focus)
+        figure = matrix_figure(panels, correlations, layout, clustered_ranks(analysis), focus)
     else:
         figure = network_figure(panels, layout, focus)
     with picture:
@@ -109,7 +110,7 @@ def _legend(view: View, layout: Layout, faded: bool) -> str:
 
     items = [line("within a pathway", style.WITHIN), line("between pathways", style.BETWEEN)]
     if view.mode == "Matrix":
-        items += ["■ positive", "□ negative", "larger is stronger", "below the diagonal: plain correlation"]
+        items += ["■ positive", "□ negative", "larger is stronger", "lower half: correlations"]
     else:
         low, high = style.STRENGTHS
         strengths = line(f"under {low}", width=1), line(f"to {high}"), line("stronger", width=4)

@@ -34,7 +34,7 @@ def forbid_address_lookups() -> None:
     """On meeting a foreign origin, Streamlit asks an outside service for our address. No option stops it."""
     from streamlit import net_util
 
-    net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
 
 
 def options(host: str, port: int, open_browser: bool) -> dict[str, Any]:

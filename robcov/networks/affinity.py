@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from robcov.estimators.arrays import Floats
+from robcov.estimators.arrays import Floats, Ints
 from robcov.networks.analysis import Analysis
 from robcov.parallel import serial_blas
 from robcov.settings import Pilot, Tuning
@@ -26,6 +26,14 @@ def affinity(analysis: Analysis) -> sparse.csr_array:
         edges = sparse.csr_array((np.ones(len(chosen.rows)), (chosen.rows, chosen.columns)), shape=ties.shape)
         ties = ties + edges + edges.T
     return ties
+
+
+def clustered_ranks(analysis: Analysis) -> Ints:
+    """Each gene's place in an order that keeps correlated genes together."""
+    from scipy.cluster.hierarchy import leaves_list, linkage
+
+    genes = analysis.table.expression
+    return analysis.cached("clustered", lambda: np.argsort(leaves_list(linkage(genes.rank().T, "ward"))))
 
 
 def _rank_partners(X: Floats) -> sparse.csr_array:

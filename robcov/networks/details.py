@@ -37,7 +37,7 @@ class Pair:
 def describe_pair(analysis: Analysis, first: int, second: int) -> Pair:
     """The two genes with these indices. A sample is clipped where ψ in (10) cuts its product."""
     pilot, values = analysis.settings.pilot, analysis.values[:, [first, second]]
-    h = huber_threshold(*analysis.values.shape, pilot.k, pilot.epsilon)
+    h = huber_threshold(len(values), len(analysis.genes), pilot.k, pilot.epsilon)
     location, scale = robust_location_scale(values)
     standardised = (values - location) / scale
     products = (standardised - huber_location(standardised, h)).prod(axis=1, keepdims=True)

@@ -8,7 +8,7 @@ from robcov.plots import style
 from robcov.plots.style import Figure, plain
 
 _NAMED = 6  # clipped samples named in the picture itself
-_HEIGHT = 270
+_HEIGHT = 240
 
 
 def pair_figure(pair: Pair) -> Figure:

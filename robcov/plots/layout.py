@@ -62,8 +62,8 @@ def arrange(
     present, group_of, sizes = np.unique(home, return_inverse=True, return_counts=True)
     centres, radii = _fitted(*_packed(np.sqrt(sizes) + 0.7))
     groups = tuple(
-        Group(*_identity(membership.names, index), *map(float, centre), float(radius))
-        for index, centre, radius in zip(present, centres, radii, strict=True)
+        Group(*_identity(membership.names, index), x, y, radius)
+        for index, (x, y), radius in zip(present, centres.tolist(), radii.tolist(), strict=True)
     )
     members = [np.flatnonzero(group_of == index) for index in range(len(groups))]
     xy = np.empty((len(genes), 2))
@@ -85,7 +85,7 @@ def _identity(names: Sequence[str], index: int) -> tuple[str, str, str]:
     return names[index], colour, symbol
 
 
-def _on_circle(angles: Floats) -> Floats:
+def _on_circle(angles: np.ndarray) -> Floats:
     return np.column_stack([np.cos(angles), np.sin(angles)])
 
 
@@ -168,7 +168,15 @@ def force_layout(analysis: Analysis) -> Layout:
             placed = nx.spring_layout(graph, pos=first, iterations=100 if n_genes < 500 else 25, seed=0)
         xy = np.array([placed[gene] for gene in range(n_genes)], dtype=np.float64)
         groups = tuple(replace(group, radius=0.0) for group in start.groups)
-        return replace(start, xy=_fitted(xy, np.zeros(n_genes))[0].round(4), groups=groups)
+        return replace(start, xy=_spread(xy).round(4), groups=groups)
 
     settings = analysis.settings
     return analysis.cached(("force layout", frozenset(settings.methods), settings.evidence.seed), compute)
+
+
+def _spread(xy: Floats) -> Floats:
+    """Springs crowd the middle. Keep each gene's direction and rank from it, and fill the picture evenly."""
+    offsets = xy - np.median(xy, axis=0)
+    ranks = np.argsort(np.argsort(np.linalg.norm(offsets, axis=1)))
+    points = np.sqrt((ranks + 0.5) / len(xy))[:, None] * _on_circle(np.arctan2(offsets[:, 1], offsets[:, 0]))
+    return (points * (1 - _MARGIN) + 1) * [ASPECT / 2, 0.5]

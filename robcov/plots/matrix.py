@@ -19,10 +19,17 @@ _SCALE = [[0, "#8E4FD0"], [0.5, style.translucent(style.GREY, 0.06)], [1, "#E086
 
 
 def matrix_figure(
-    panels: Sequence[Panel], correlations: Sequence[Floats], layout: Layout, focus: Sequence[int] = ()
+    panels: Sequence[Panel],
+    correlations: Sequence[Floats],
+    layout: Layout,
+    ranks: Ints,
+    focus: Sequence[int] = (),
 ) -> Figure:
-    """Below the diagonal, each pilot's correlations; above it, the edges that its network keeps."""
-    order, n_genes = np.argsort(layout.group_of, kind="stable"), len(layout.genes)
+    """Below the diagonal, each pilot's correlations; above it, the edges that its network keeps.
+
+    `ranks` orders the genes inside each pathway.
+    """
+    order, n_genes = np.lexsort((ranks, layout.group_of)), len(layout.genes)
     bounds = np.concatenate([[0], np.cumsum(np.bincount(layout.group_of))]) - 0.5
     traces: list[Trace] = []
     shapes = []
@@ -33,7 +40,7 @@ def matrix_figure(
         for group, low, high in zip(layout.groups, bounds[:-1], bounds[1:], strict=True):
             box = {"type": "rect", "x0": low, "x1": high, "y0": low, "y1": high, "xref": x, "yref": y}
             shapes.append(box | {"line": {"color": group.colour, "width": 1.5}})
-    bare: dict[str, Any] = {"showgrid": False, "zeroline": False, "constrain": "domain"}
+    bare: dict[str, Any] = {"showgrid": False, "zeroline": False, "ticks": "", "constrain": "domain"}
     names = [
         plain(shortened(group.name, int(50 * size / n_genes))) if size > n_genes / 12 else ""
         for group, size in zip(layout.groups, np.diff(bounds), strict=True)
@@ -42,7 +49,7 @@ def matrix_figure(
     up = {"range": [n_genes, -1], "showticklabels": False}
     return style.figure(
         traces,
-        height=540,
+        height=500,
         margin={"l": 0, "r": 60, "t": 46, "b": 26},
         meta={"aspect": 1.03 * len(panels), "frame": f"matrix {len(panels)} {n_genes}"},
         showlegend=False,

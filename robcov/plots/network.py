@@ -20,7 +20,7 @@ Trace = dict[str, Any]
 _POSITIONS = {"top": "top center", "bottom": "bottom center", "left": "middle left", "right": "middle right"}
 _GAP = 0.03
 _CROWDED = 500  # edges beyond which lines are thinner, and answer the pointer at their middle only
-_FREQUENCIES, _OPACITIES = (0.5, 0.8), (0.2, 0.5, 0.85)
+_FREQUENCIES, _OPACITIES = (0.5, 0.8), (0.3, 0.58, 0.85)
 _DIMMED = 0.1
 
 
@@ -197,7 +197,7 @@ def _genes(network: Network, layout: Layout, lit: Mask) -> Iterator[Trace]:
 
 
 def _names(layout: Layout, labels: Sequence[Label]) -> Trace:
-    return _at(layout.xy[[label.gene for label in labels]]) | {
+    return _at(layout.xy[np.array([label.gene for label in labels], dtype=int)]) | {
         "name": "labels",
         "mode": "markers+text",
         "marker": {"size": 6, "color": style.CLEAR},

@@ -73,7 +73,7 @@ def map_figure(
     rows, columns = np.indices(shares.shape).reshape(2, -1)
     heat = {
         "type": "heatmap",
-        "z": np.where(np.isnan(shares), None, shares),  # type: ignore[call-overload]
+        "z": [[None if np.isnan(share) else share for share in row] for row in shares.tolist()],
         "colorscale": [[0, style.translucent(colour, 0.04)], [1, style.translucent(colour, 0.8)]],
         **{"xgap": 2, "ygap": 2, "showscale": False, "hoverinfo": "skip"},
     }

@@ -16,11 +16,14 @@ def test_the_first_screen_holds_both_networks_and_counts_and_a_slider_keeps_zoom
     expect(page.get_by_text("Two halves of the subjects share")).to_have_count(2)
     for part in (plot(page), *page.locator(".st-key-counts table").all()):
         expect(part).to_be_in_viewport(ratio=1)
-    whole, box = zoom(page), plot(page).bounding_box()
+    whole = zoom(page)
     click_point(page, "genes", 10)
     expect(page).to_have_url(re.compile("view.gene="))
     settle(page)
     gene = page.locator(".st-key-close-up h4").inner_text()
+    expect(plot(page, "gene")).to_be_in_viewport(ratio=0.99)
+    plot(page).scroll_into_view_if_needed()
+    box = plot(page).bounding_box()
     page.mouse.move(box["x"] + 40, box["y"] + 100)
     page.mouse.down()
     page.mouse.move(box["x"] + 300, box["y"] + 300, steps=4)
@@ -36,7 +39,7 @@ def test_the_first_screen_holds_both_networks_and_counts_and_a_slider_keeps_zoom
     assert zoom(page) == near
     expect(page.locator(".st-key-close-up h4")).to_have_text(gene)
 
-    page.mouse.dblclick(box["x"] + 3, box["y"] + 60)
+    plot(page).get_by_role("button", name="Show everything").click()
     settle(page)
     assert zoom(page) == whole
 

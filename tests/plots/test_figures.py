@@ -45,7 +45,10 @@ def test_a_chosen_gene_lights_its_neighbours_in_both_panels():
 
 
 def test_names_stay_text():
-    for figure in (network_figure([PANEL], LAYOUT, [0]), matrix_figure([PANEL], [np.eye(4)], LAYOUT)):
+    for figure in (
+        network_figure([PANEL], LAYOUT, [0]),
+        matrix_figure([PANEL], [np.eye(4)], LAYOUT, np.arange(4)),
+    ):
         assert "&lt;a href" in as_json(figure)
         assert not any(tag in as_json(figure) for tag in ("<a", "<i", "<u"))
 
@@ -56,7 +59,9 @@ def test_every_figure_is_valid_plotly():
     layout, methods = pathway_layout(analysis), analysis.settings.methods
     figures = [
         network_figure(panels, layout, [0]),
-        matrix_figure(panels, [analysis.fit(method).correlation for method in methods], layout),
+        matrix_figure(
+            panels, [analysis.fit(method).correlation for method in methods], layout, np.arange(12)
+        ),
         pair_figure(describe_pair(analysis, 0, 1)),
         gene_figure(analysis.table.expression.iloc[:, 0]),
         path_figure({method: count_curve(analysis, method) for method in methods}, analysis.networks),
