@@ -10,11 +10,14 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, register_model
+from numba.extending import intrinsic as typed_intrinsic
+from numba.extending import models, register_model
 
 from robcov.estimators.arrays import Floats
 
 WIDE, NARROW = 32, 8
+
+intrinsic: Any = typed_intrinsic  # its annotations take the typing context for a caller's argument
 
 
 def padded(matrix: Floats, fill: float = 0.0) -> Floats:
@@ -65,7 +68,7 @@ def load(_: Any, array: Any, index: Any, count: Any) -> Any:
     lanes = Lanes(count.literal_value)
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load(_address(context, builder, array, *arguments[:2], lanes), align=8)
+        return builder.load(_address(context, builder, array, arguments[0], arguments[1], lanes), align=8)
 
     return lanes(array, index, count), generate
 
@@ -73,7 +76,9 @@ def load(_: Any, array: Any, index: Any, count: Any) -> Any:
 @intrinsic
 def store(_: Any, array: Any, index: Any, lanes: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        builder.store(arguments[2], _address(context, builder, array, *arguments[:2], lanes), align=8)
+        builder.store(
+            arguments[2], _address(context, builder, array, arguments[0], arguments[1], lanes), align=8
+        )
 
     return types.void(array, index, lanes), generate
 

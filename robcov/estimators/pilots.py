@@ -47,7 +47,7 @@ def make_pilot(
 def pilot_covariance(pilot: Any, X: Floats) -> Floats:
     estimator = make_pilot(pilot)
     estimator.fit(X)
-    if np.shape(getattr(estimator, "covariance_", None)) != (X.shape[1],) * 2:
+    if np.shape(getattr(estimator, "covariance_", ())) != (X.shape[1],) * 2:
         raise RobcovError(f"The pilot {type(estimator).__name__} must set a p × p covariance_ when fitted.")
     return checked_symmetric(estimator.covariance_, "The pilot's covariance")
 

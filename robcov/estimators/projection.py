@@ -79,8 +79,8 @@ def single_eigh(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _nearest_semidefinite(exact: Floats, gap: float) -> Projection:
-    target = exact.astype(np.float32)  # twice as fast; the certificate is made in double precision
-    state, scale = target.copy(), np.ones(len(target), dtype=np.float32)
+    target: np.ndarray = exact.astype(np.float32)  # twice as fast; the certificate is in double precision
+    state, scale = target.copy(), np.ones_like(target[0])
     weights = np.outer(scale, scale)
     lower = theta = mass = 0.0
     best_dual = np.zeros((len(target), 1), dtype=np.float32)

@@ -17,6 +17,7 @@ from robcov.estimators.kernels import kernel, step
 
 _MOST_SWEEPS = 20_000
 _ROUND_WORK = 200_000_000
+_BLOCK = 16  # rows mirrored at once, because writing one column at a time thrashes the cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +57,13 @@ def regress(fitted: Floats, neighbours: Ints, covariances: Floats, factor: Float
             out[m] -= factor[i, m] * out[i]
 
 
+@step
+def mirror(fitted: Floats, u: int, start: int, stop: int) -> None:
+    """Bring row u up to date with rows `start:stop`."""
+    for v in range(start, stop):
+        fitted[u, v] = fitted[v, u]
+
+
 @kernel
 def sweep(
     fitted: Floats,
@@ -65,78 +73,87 @@ def sweep(
     slopes: Floats,
     factor: Floats,
     row: Floats,
+    n_done: int,
     n_sweeps: int,
     tolerance: float,
 ) -> bool:
     """Regress each variable on its neighbours and complete its row of `fitted` to match, until it settles."""
-    for _ in range(n_sweeps):
-        moved = 0
-        for v in range(len(fitted)):
-            first, last = offsets[v], offsets[v + 1]
-            regress(fitted, neighbours[first:last], covariances[first:last], factor, slopes[first:last])
-            for u in range(len(row)):
-                row[u] = 0.0
-            for i in range(first, last):
-                neighbour, slope = neighbours[i], slopes[i]
-                for u in range(len(row)):
-                    row[u] += slope * fitted[neighbour, u]
-            row[v] = fitted[v, v]
-            for u in range(len(row)):
-                moved += abs(row[u] - fitted[v, u]) > tolerance
-                fitted[v, u] = row[u]
-            for u in range(len(row)):
-                fitted[u, v] = row[u]
+    p = len(fitted)
+    for done in range(n_done, n_done + n_sweeps):
+        # The longer it takes, the more to over-relax. Any factor under 2 keeps `fitted` definite.
+        moved, relaxation = 0, 2 / (1 + 8 / max(done, 8))
+        for start in range(0, p, _BLOCK):
+            stop = min(start + _BLOCK, p)
+            for v in range(start, stop):
+                first, last = offsets[v], offsets[v + 1]
+                for i in range(first, last):
+                    mirror(fitted, neighbours[i], start, v)
+                regress(fitted, neighbours[first:last], covariances[first:last], factor, slopes[first:last])
+                for u in range(p):
+                    row[u] = 0.0
+                for i in range(first, last):
+                    neighbour, slope = neighbours[i], slopes[i]
+                    for u in range(p):
+                        row[u] += slope * fitted[neighbour, u]
+                row[v] = 1.0
+                for u in range(p):
+                    moved += abs(row[u] - fitted[v, u]) > tolerance
+                    fitted[v, u] += relaxation * (row[u] - fitted[v, u])
+                for u in range(start, stop):
+                    fitted[u, v] = fitted[v, u]
+            for u in range(p):
+                mirror(fitted, u, start, stop)
         if moved == 0:
             return True
     return False
 
 
-def refit_edges(covariance: Floats, rows: Ints, columns: Ints, tolerance: float = 1e-9) -> Refit:
+def refit_edges(covariance: Floats, rows: Ints, columns: Ints, tolerance: float = 1e-8) -> Refit:
     """Refit on the edges (rows[i], columns[i]) of a positive definite covariance."""
     p, scale = len(covariance), np.sqrt(covariance.diagonal())
-    ends = np.concatenate([rows, columns]), np.concatenate([columns, rows])
-    correlations = covariance[ends] / (scale[ends[0]] * scale[ends[1]])
-    graph = sparse.csr_array((np.ones(len(correlations)), ends), shape=(p, p))
+    correlations = covariance[rows, columns] / (scale[rows] * scale[columns])
+    values, diagonal = np.empty(len(rows)), np.ones(p)
+
+    core = _on_core(rows, columns, p)
+    graph = sparse.csr_array((np.ones(core.sum()), (rows[core], columns[core])), shape=(p, p))
     labels = connected_components(graph, directed=False)[1]
+    for label in np.unique(labels[rows[core]]):
+        members, inside = np.flatnonzero(labels == label), core & (labels[rows] == label)
+        block = covariance[np.ix_(members, members)] / np.outer(scale[members], scale[members])
+        ends = np.searchsorted(members, [rows[inside], columns[inside]])
+        values[inside], diagonal[members] = _refit_connected(block, ends, tolerance)
 
-    # Components are independent, and an edge that is a component by itself has its correlation as its slope.
-    slopes = correlations.copy()
-    for label in np.flatnonzero(np.bincount(labels) > 2):
-        members = np.flatnonzero(labels == label)
-        inside = np.flatnonzero(labels[ends[0]] == label)
-        inside = inside[np.argsort(ends[0][inside], kind="stable")]
-        fitted = covariance[np.ix_(members, members)] / np.outer(scale[members], scale[members])
-        offsets = np.append(np.searchsorted(ends[0][inside], members), len(inside))
-        slopes[inside] = _slopes(
-            fitted, offsets, np.searchsorted(members, ends[1][inside]), correlations[inside], tolerance
-        )
-
-    diagonal = 1 / (1 - np.bincount(ends[0], slopes * correlations, minlength=p))
-    if not (diagonal > 0).all():
+    # An edge of a hanging tree adds the inverse of its own 2 × 2 block, less the identity.
+    r = correlations[~core]
+    values[~core] = -r / (1 - r**2)
+    np.add.at(diagonal, np.concatenate([rows[~core], columns[~core]]), np.tile(r**2 / (1 - r**2), 2))
+    if not ((diagonal > 0).all() and (np.abs(r) < 1).all()):
         raise RobcovError("The covariance to refit is not positive definite. Add I/n to it, or project it.")
-    values = (-slopes * diagonal[ends[0]]).reshape(2, -1).mean(axis=0)
     return Refit(rows, columns, values / (scale[rows] * scale[columns]), diagonal / scale**2)
 
 
-def _slopes(
-    fitted: Floats, offsets: Ints, neighbours: Ints, correlations: Floats, tolerance: float
-) -> Floats:
-    degrees = np.diff(offsets)
-    slopes, factor = np.empty(len(neighbours)), np.empty((degrees.max(),) * 2)
-    n_sweeps = 1 + _ROUND_WORK // int(len(fitted) * (len(neighbours) + 8 * len(fitted)) + (degrees**3).sum())
-    for _ in range(0, _MOST_SWEEPS, n_sweeps):
-        if sweep(
-            fitted,
-            offsets,
-            neighbours,
-            correlations,
-            slopes,
-            factor,
-            np.empty(len(fitted)),
-            n_sweeps,
-            tolerance,
-        ):
-            return slopes
+def _on_core(rows: Ints, columns: Ints, p: int) -> Mask:
+    """The edges that remain when leaves are cut off again and again."""
+    core = np.ones(len(rows), dtype=bool)
+    while True:
+        leaves = np.bincount(np.concatenate([rows[core], columns[core]]), minlength=p) == 1
+        if not leaves.any():
+            return core
+        core &= ~(leaves[rows] | leaves[columns])
+
+
+def _refit_connected(fitted: Floats, ends: Ints, tolerance: float) -> tuple[Floats, Floats]:
+    """The edges' entries and the diagonal, from a correlation matrix, which is overwritten."""
+    order = np.argsort(ends.ravel(), kind="stable")
+    variables, neighbours = ends.ravel()[order], ends[::-1].ravel()[order]
+    p, correlations, degrees = len(fitted), fitted[variables, neighbours], np.bincount(variables)
+    offsets, slopes = np.append(0, np.cumsum(degrees)), np.empty(len(order))
+    work = slopes, np.empty((degrees.max(),) * 2), np.empty(p)
+    n_sweeps = 1 + _ROUND_WORK // int(p * (len(order) + 4 * p) + (degrees**3).sum())
+    for done in range(0, _MOST_SWEEPS, n_sweeps):
+        if sweep(fitted, offsets, neighbours, correlations, *work, done, n_sweeps, tolerance):
+            diagonal = 1 / (1 - np.bincount(variables, slopes * correlations))
+            return (-slopes * diagonal[variables])[np.argsort(order)].reshape(2, -1).mean(axis=0), diagonal
         progress.report("Refitting the partial correlations")
     raise RobcovError("The network is too dense to refit on these data. Choose fewer edges or a larger λ.")
 

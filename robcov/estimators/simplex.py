@@ -37,7 +37,7 @@ def change(slot: int, sign: float) -> int:
 def urgency(rate: float, room: float, tied: float, index: int) -> int:
     """rate / room with the index in its last bits: the largest integer, which vectorises, is the argmax."""
     ratio = np.float64((rate - _SMALLEST_RATE) / max(room, tied))
-    return (ratio.view(np.int64) & ~_INDEX_BITS) | index
+    return (int(ratio.view(np.int64)) & ~_INDEX_BITS) | index
 
 
 @inline
@@ -83,13 +83,13 @@ def own_entry(program: Program, primal: Side, values: Floats, k: int) -> float:
     """τ times the entry of `values` that belongs to ω_v."""
     total = 0.0
     for j in range(k if program.tau else 0):
-        total += values[j] * (primal.index[j] == program.column)
+        total += values[j] * (primal.members[j] == program.column)
     return program.tau * total
 
 
 @inline
 def subgradient(program: Program, dual: Side, multipliers: Floats, k: int, out: Floats) -> None:
-    combine_rows(program.sigma, dual.index, multipliers, k, out, len(out))
+    combine_rows(program.sigma, dual.members, multipliers, k, out, len(out))
     for i in range(k if program.tau else 0):
         out[program.column] -= program.tau * dual.sign[i] * multipliers[i]
 
@@ -109,12 +109,12 @@ def refresh(
     invert(program, primal, dual, k, inverse, work)
     bounds = work[0]
     for i in range(k):
-        bounds[i] = -dual.sign[i] * program.widths[dual.index[i]]
+        bounds[i] = -dual.sign[i] * program.widths[dual.members[i]]
     multiply(inverse, bounds, k, primal.direction)
     for i in range(k):
-        bounds[i] = (dual.index[i] == program.column) - t * bounds[i]
+        bounds[i] = (dual.members[i] == program.column) - t * bounds[i]
     multiply(inverse, bounds, k, primal.value)
-    combine_rows(program.sigma, primal.index, primal.value, k, primal.image, len(primal.image))
+    combine_rows(program.sigma, primal.members, primal.value, k, primal.image, len(primal.image))
     primal.image[program.column] -= 1.0
     combine_rows(inverse, counting, primal.sign, k, dual.value, k)
     subgradient(program, dual, dual.value, k, dual.image)
@@ -129,9 +129,9 @@ def refresh(
         held += abs(primal.image[u]) <= t * program.widths[u] + extra + primal_slack
         held += abs(dual.image[u]) <= 1 + dual_slack
     for i in range(k):
-        u = dual.index[i]
+        u = dual.members[i]
         held += dual.sign[i] * primal.image[u] >= t * program.widths[u] + extra - primal_slack
-        held += primal.sign[i] * dual.image[primal.index[i]] >= 1 - dual_slack
+        held += primal.sign[i] * dual.image[primal.members[i]] >= 1 - dual_slack
         held += primal.sign[i] * primal.value[i] >= -primal_slack
         held += dual.sign[i] * dual.value[i] <= dual_slack
     return held == 2 * len(primal.image) + 4 * k
@@ -149,10 +149,10 @@ def primal_step(
 ) -> tuple[float, int, int]:
     """Lower t until a coefficient vanishes or a constraint binds: (fall in t, its position or −1, index)."""
     direction = primal.direction
-    combine_rows(program.sigma, primal.index, direction, k, slope, len(slope))
+    combine_rows(program.sigma, primal.members, direction, k, slope, len(slope))
     extra, dextra = own_entry(program, primal, primal.value, k), own_entry(program, primal, direction, k)
     for i in range(k):  # exactly, so that rounding cannot make a tight constraint bind again
-        slope[dual.index[i]] = dual.sign[i] * (dextra - program.widths[dual.index[i]])
+        slope[dual.members[i]] = dual.sign[i] * (dextra - program.widths[dual.members[i]])
     vanishing = first_to_vanish(primal, k, tied, 1.0)
     binding = first_to_bind(primal.image, slope, program.widths, t, -1.0, extra, dextra, tied)
     if max(vanishing, binding) == 0:
@@ -187,8 +187,8 @@ def dual_step(
         direction[i] = -primal.sign[freed] * inverse[freed, i]
     subgradient(program, dual, direction, k, slope)
     for j in range(k):
-        if primal.index[j] >= 0:
-            slope[primal.index[j]] = -primal.sign[j] * (j == freed)
+        if primal.members[j] >= 0:
+            slope[primal.members[j]] = -primal.sign[j] * (j == freed)
     vanishing = first_to_vanish(dual, k, tied, -1.0)
     entering = first_to_bind(dual.image, slope, ones, 1.0, 0.0, 0.0, 0.0, tied)
     if max(vanishing, entering) == 0:
@@ -290,7 +290,7 @@ def follow_columns(
                 stalls = 0 if fall > _TIED * t else stalls + 1
                 t -= fall
                 if freed >= 0:
-                    first = change(primal.index[freed], 0.0)
+                    first = change(primal.members[freed], 0.0)
                 else:
                     sign = 1.0 - 2 * (index % 2)
                     first = change(p + index // 2, sign)
@@ -304,7 +304,7 @@ def follow_columns(
                     status[v] = INFEASIBLE
                     break
                 if released >= 0:
-                    second = change(p + dual.index[released], 0.0)
+                    second = change(p + dual.members[released], 0.0)
                     shrink_basis(primal, dual, k, inverse, freed, released, work)
                     k -= 1
                 else:
@@ -326,6 +326,6 @@ def follow_columns(
                 largest = max(largest, abs(primal.value[j]))
             for j in range(k):
                 if primal.sign[j] * primal.value[j] > _TIED * largest:  # a tie can leave a zero in the basis
-                    entries[n_entries], values[n_entries] = v * p + primal.index[j], primal.value[j]
+                    entries[n_entries], values[n_entries] = v * p + primal.members[j], primal.value[j]
                     n_entries += 1
     return n_breakpoints, n_entries

@@ -10,8 +10,6 @@ docs/methods.md derives the pivots.
 
 from typing import NamedTuple
 
-import numpy as np
-
 from robcov.estimators.arrays import Floats, Ints
 from robcov.estimators.kernels import inline
 from robcov.estimators.lanes import NARROW, WIDE, add_product, lane_sum, load, repeat, store
@@ -29,7 +27,7 @@ class Program(NamedTuple):
 class Side(NamedTuple):
     """The primal or the dual half of a basis. All but `image` follow the basis's order."""
 
-    index: Ints  # the active coefficients, or the tight constraints
+    members: Ints  # the active coefficients, or the tight constraints
     sign: Floats
     value: Floats  # ω, or the multipliers, whose signs are opposite to their constraints'
     direction: Floats  # how `value` moves in a step
@@ -101,7 +99,7 @@ def invert(program: Program, primal: Side, dual: Side, k: int, inverse: Floats, 
     column = work[0]
     for i in range(k):
         for j in range(k):
-            inverse[i, j] = entry(program, dual.index[i], dual.sign[i], primal.index[j])
+            inverse[i, j] = entry(program, dual.members[i], dual.sign[i], primal.members[j])
     for j in range(k):
         largest = j
         for i in range(j + 1, k):
@@ -111,7 +109,7 @@ def invert(program: Program, primal: Side, dual: Side, k: int, inverse: Floats, 
             displaced = load(inverse, (j, i), NARROW)
             store(inverse, (j, i), load(inverse, (largest, i), NARROW))
             store(inverse, (largest, i), displaced)
-        dual.index[j], dual.index[largest] = dual.index[largest], dual.index[j]
+        dual.members[j], dual.members[largest] = dual.members[largest], dual.members[j]
         dual.sign[j], dual.sign[largest] = dual.sign[largest], dual.sign[j]
         for i in range(k):
             column[i] = inverse[i, j]
@@ -121,7 +119,7 @@ def invert(program: Program, primal: Side, dual: Side, k: int, inverse: Floats, 
 
 @inline
 def remove(side: Side, position: int, last: int) -> None:
-    side.index[position] = side.index[last]
+    side.members[position] = side.members[last]
     side.sign[position] = side.sign[last]
     side.value[position] = side.value[last]
     side.direction[position] = side.direction[last]
@@ -129,7 +127,7 @@ def remove(side: Side, position: int, last: int) -> None:
 
 @inline
 def place(side: Side, position: int, index: int, sign: float) -> None:
-    side.index[position] = index
+    side.members[position] = index
     side.sign[position] = sign
     side.value[position] = 0.0
 
@@ -164,7 +162,7 @@ def replace_coefficient(
 ) -> None:
     column, entries = work[0], work[1]
     for i in range(k):
-        entries[i] = entry(program, dual.index[i], dual.sign[i], coefficient)
+        entries[i] = entry(program, dual.members[i], dual.sign[i], coefficient)
     multiply(inverse, entries, k, column)
     exchange(primal, k, inverse, position, column)
 
@@ -175,9 +173,9 @@ def grow_basis(
 ) -> None:
     """Border the inverse with the constraint at position k, and with its slack as a stand-in coefficient."""
     entries, row = work[0], work[1]
-    slack_direction = -dual.sign[k] * program.widths[dual.index[k]]
+    slack_direction = -dual.sign[k] * program.widths[dual.members[k]]
     for j in range(k):
-        entries[j] = -entry(program, dual.index[k], dual.sign[k], primal.index[j])
+        entries[j] = -entry(program, dual.members[k], dual.sign[k], primal.members[j])
         slack_direction += entries[j] * primal.direction[j]
     primal.direction[k] = slack_direction
     combine_rows(inverse, counting, entries, k, row, k)

@@ -75,9 +75,9 @@ def test_folds_keep_subjects_whole():
 
 
 def test_projection_makes_the_estimate_semidefinite():
-    X = draw(make_model("banded", 30), 12, "t")
-    assert np.linalg.eigvalsh(ACLIME(lam=0.2).fit(X).precision_)[0] < -1e-3
-    assert np.linalg.eigvalsh(ACLIME(lam=0.2, project=True).fit(X).precision_)[0] > -1e-9
+    X = draw(make_model("banded", 30), 100, "t")
+    assert np.linalg.eigvalsh(ACLIME(lam=0.1).fit(X).precision_)[0] < -1e-3
+    assert np.linalg.eigvalsh(ACLIME(lam=0.1, project=True).fit(X).precision_)[0] > -1e-9
 
 
 def test_a_constant_variable_is_set_aside_by_name():
