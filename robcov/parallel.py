@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
-from functools import cache
+from functools import cache, partial
 from typing import TypeVar
 
 import joblib
@@ -71,7 +71,9 @@ def run_jobs(job: Callable[[Item], Result], items: Iterable[Item], task: str) ->
     progress.report(task, 0.0)
     # -1 lets a cluster use all of its workers, however few cores this machine has.
     parallel = joblib.Parallel(n_jobs=_cores.get() or -1, prefer="threads", return_as="generator")
-    for done, result in enumerate(parallel(joblib.delayed(_on_one_core)(job, item) for item in items), 1):
+    # Bound into the task: Dask keeps a separate argument on one worker, and loses it with that worker.
+    calls = (joblib.delayed(partial(_on_one_core, job, item))() for item in items)
+    for done, result in enumerate(parallel(calls), 1):
         yield result
         progress.report(task, done / len(items))
 

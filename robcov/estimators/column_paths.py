@@ -105,7 +105,7 @@ class ColumnPaths:
     def _store(self, times: Floats, changes: Ints) -> None:
         if len(times) > MAX_BREAKPOINTS:
             raise RobcovError(
-                f"The solution path exceeds {MAX_BREAKPOINTS:,} breakpoints. Raise λ or δ, or use fewer genes."
+                f"The path exceeds {MAX_BREAKPOINTS:,} breakpoints. Raise λ or δ, or use fewer genes."
             )
         order = np.argsort(changes[:, 2], kind="stable")
         self._times, self._changes = times[order], changes.take(order, axis=0)

@@ -144,7 +144,7 @@ class Analysis:
     def covariance_network(self, method: str) -> Network:
         """The pilot's correlations thresholded by (3), to as many edges as the method's own network has."""
         fit, n_edges, rule = self.fit(method), len(self.network(method)), self.settings.tuning.rule
-        level_per_lam = rate(*self.values.shape, self.settings.pilot.epsilon)
+        level_per_lam = rate(len(self.values), len(self.genes), self.settings.pilot.epsilon)
 
         def compute() -> Network:
             level = level_for_edges(fit.correlation, n_edges)

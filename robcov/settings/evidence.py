@@ -6,13 +6,13 @@ from robcov.settings.base import Frozen
 
 
 class Evidence(Frozen):
-    subsamples: int = Field(100, ge=10, le=1000)
+    subsamples: int = Field(default=100, ge=10, le=1000)
     """How many random halves of the data each network is estimated on again."""
-    seed: int = Field(0, ge=0, lt=2**32)
+    seed: int = Field(default=0, ge=0, lt=2**32)
     """The seed of every split and permutation."""
     group: str | None = None
     """A characteristic of the samples, two of whose values are compared."""
     levels: tuple[str, str] | None = None
     """The two values of that characteristic to compare; by default the commonest."""
-    permutations: int = Field(99, ge=19, le=9999)
+    permutations: int = Field(default=99, ge=19, le=9999)
     """How often the two groups are reshuffled to test their difference."""
