@@ -16,7 +16,7 @@ def read_series_matrix(file: Input) -> Study:
         series: Record = {}
         sample_lines = []
         for line in lines:
-            field, *values = tab_cells(line)
+            field, *values = tab_cells(line.rstrip())
             kind, _, field = field.lower().partition("_")
             if field == "matrix_table_begin":
                 break

@@ -19,6 +19,7 @@ MATRIX = series_matrix(BY_PROBE)
         gzip.compress,
         lambda text: gzip.compress(text[:300]) + gzip.compress(text[300:]),
         lambda text: text.replace(b"\n", b"\r\n"),
+        lambda text: text.replace(b"\n", b" \n"),
         lambda text: b"\xef\xbb\xbf" + text.rstrip(),
         lambda text: text.replace(b"made-up", b"caf\xe9"),
         lambda text: text.replace(b'"', b"").replace(b"\n", b"\t\t\n"),
