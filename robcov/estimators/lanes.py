@@ -14,6 +14,7 @@ from numba.extending import intrinsic as typed_intrinsic
 from numba.extending import models, register_model
 
 from robcov.estimators.arrays import Floats
+from robcov.estimators.kernels import step
 
 WIDE, NARROW = 32, 8
 
@@ -28,6 +29,14 @@ def padded(matrix: Floats, fill: float = 0.0) -> Floats:
     result = memory[start : start + rows * width].reshape(rows, width)
     result[:, : matrix.shape[1]] = matrix
     return result
+
+
+@step
+def aligned_zeros(rows: int, columns: int) -> Floats:
+    """Zeros that start on a cache line, with room to read a run of lanes past the end."""
+    memory = np.zeros(rows * columns + 2 * WIDE)
+    start = -np.int64(memory.ctypes.data) % 64 // 8
+    return memory[start : start + rows * columns].reshape((rows, columns))
 
 
 class Lanes(types.Type):
