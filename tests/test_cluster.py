@@ -2,6 +2,8 @@
 
 import subprocess
 import sys
+import time
+from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
@@ -14,6 +16,7 @@ from robcov.cli.main import main
 from robcov.errors import RobcovError
 from robcov.networks.cache import StageCache
 from robcov.networks.evidence import selection_frequency
+from robcov.parallel import run_jobs
 from robcov.simulation.tables import run_table
 from tests.export.examples import small_analysis
 
@@ -21,14 +24,14 @@ WORKER = "-m distributed.cli.dask_worker --host 127.0.0.1 --nthreads 1 --no-nann
 
 
 @pytest.fixture(scope="module")
-def running(tmp_path_factory):
+def running():
     options = {"host": "127.0.0.1", "dashboard_address": None, "processes": True}
     with LocalCluster(
         n_workers=0, scheduler_kwargs={"dashboard_address": "127.0.0.1:0"}, **options
     ) as scheduler:
         address = scheduler.scheduler_address
         command = [sys.executable, *WORKER.split(), "--dashboard-address", "127.0.0.1:0", address]
-        workers = [subprocess.Popen(command, cwd=tmp_path_factory.mktemp("worker")) for _ in range(2)]
+        workers = [subprocess.Popen(command) for _ in range(2)]
         try:
             with Client(address, set_as_default=False) as client:
                 client.wait_for_workers(2, timeout=120)
@@ -61,18 +64,38 @@ def test_simulation_equals_the_local_one(running, tmp_path):
     assert_frame_equal(run_table(2, resume=tmp_path, **design), run_table(2, **design), check_exact=True)
 
 
-def test_resampling_survives_the_end_of_a_worker(running, tmp_path):
+@contextmanager
+def losing_a_worker(running, task):
+    """Use the cluster, and end one of its two workers when a part of `task` is done."""
     address, workers, client = running
-    analysis = small_analysis(tmp_path, evidence={"subsamples": 200})
+    if len(client.nthreads()) < 2:
+        workers.append(subprocess.Popen(workers[0].args))
+        client.wait_for_workers(2, timeout=120)
 
-    def end_a_worker(task, fraction):
-        if "halves" in task and 0 < fraction < 0.01:  # the first result of the long batch
-            workers[0].kill()
+    def listen(name, fraction):
+        if task in name and fraction and fraction > 0.1:
+            workers[-1].kill()
 
-    with cluster.using_cluster(address), progress.listening(end_a_worker):
-        remote = selection_frequency(replace(analysis, cache=StageCache()), "huber")
+    with cluster.using_cluster(address), progress.listening(listen):
+        yield
     assert len(client.nthreads()) == 1
+
+
+def test_resampling_survives_the_end_of_a_worker(running, tmp_path):
+    analysis = small_analysis(tmp_path, evidence={"subsamples": 60})
+    with losing_a_worker(running, "halves"):
+        remote = selection_frequency(replace(analysis, cache=StageCache()), "huber")
     np.testing.assert_array_equal(remote, selection_frequency(analysis, "huber"))
+
+
+def test_large_items_are_not_lost_with_a_worker(running):
+    def slow_sum(values):
+        time.sleep(0.05)
+        return values.sum()
+
+    items = [np.full(500, number) for number in range(30)]
+    with losing_a_worker(running, "Adding"):
+        assert list(run_jobs(slow_sum, items, "Adding")) == [values.sum() for values in items]
 
 
 def test_an_address_that_is_none_is_named():

@@ -53,6 +53,8 @@ def _present(analysis: "Analysis", options: Namespace) -> None:
         show("\n\n".join(tables))
 
         evidence = options.evidence
+        if evidence is None and analysis.settings.evidence.group:
+            evidence = True  # the groups are compared as part of it
         if evidence is None and options.out and not (evidence := evidence_is_quick(analysis)):
             note("The evidence is left out, as it takes long at this size. Add --evidence to get it.")
         bundle = Bundle(analysis, bool(evidence), options.covariance, options.out)
@@ -113,16 +115,17 @@ def simulate(options: Namespace) -> None:
     from robcov.simulation.tables import layout, run_table
 
     design = {name: value for name, value in vars(options).items() if name in DESIGN}
-    numbers = list(dict.fromkeys(options.table or (1, 2)))
+    names = {number: f"table{number}.csv" for number in options.table or (1, 2)}
     if options.out:
-        check_folder(options.out, [f"table{number}.csv" for number in numbers])
+        for name in names.values():
+            check_folder(options.out, [name], series=name)
     elif sys.stderr.isatty():
         note("With --out DIR, an interrupted run carries on where it stopped.")
     with using_cluster(options.scheduler):
-        for number in numbers:
+        for number, name in names.items():
             with showing_progress():
                 results = run_table(number, resume=options.out, **design)
             title = f"Table {number}: mean (standard error). Printed values are for n = 200, p = 400."
             show(f"{title}\n{layout(results).to_string(index=False)}\n")
             if options.out:
-                write_folder(options.out, {f"table{number}.csv": partial(csv_bytes, results)}, keep=True)
+                write_folder(options.out, {name: partial(csv_bytes, results)}, series=name)

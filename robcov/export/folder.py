@@ -21,7 +21,7 @@ Makers = Mapping[str, Callable[[], bytes]]
 Ledger = set[tuple[str, str]]  # names with their checksums
 
 
-def check_folder(folder: Path, names: Iterable[str]) -> None:
+def check_folder(folder: Path, names: Iterable[str], series: str = "analysis") -> None:
     """Refuse now what `write_folder` would refuse after the work."""
     with _explained(folder):
         nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
@@ -29,15 +29,15 @@ def check_folder(folder: Path, names: Iterable[str]) -> None:
             raise RobcovError(f"{nearest} is a file, not a folder. Choose another folder.")
         if not os.access(nearest, os.W_OK):
             raise RobcovError(f"Cannot write to {nearest}: it is read-only. Choose another folder.")
-        _refuse_foreign(folder, names, _untouched(folder))
+        _refuse_foreign(folder, names, _untouched(folder, series))
 
 
-def write_folder(folder: Path, makers: Makers, keep: bool = False) -> list[str]:
-    """Write the files, in place of all earlier results unless `keep` is set.
+def write_folder(folder: Path, makers: Makers, series: str = "analysis") -> list[str]:
+    """Write the files, in place of all earlier ones of that `series`.
 
     Earlier results stay until every new file is on the disk, and the two are never mixed.
     """
-    check_folder(folder, makers)
+    check_folder(folder, makers, series)
     own = folder / OWN_FOLDER
     with _explained(folder):
         own.mkdir(parents=True, exist_ok=True)
@@ -47,22 +47,21 @@ def write_folder(folder: Path, makers: Makers, keep: bool = False) -> list[str]:
                 progress.report(f"Writing {name}", len(new) / len(makers))
                 _write(stage / name, make())
                 new.add((name, _checksum(stage / name)))
-            old = _untouched(folder)
+            old = _untouched(folder, series)
             _refuse_foreign(folder, makers, old)
             # Both are listed before anything moves, so that a process ended midway leaves no orphan.
             _write(stage / "ledger", "".join(f"{sha} {name}\n" for name, sha in sorted(old | new)).encode())
-            (stage / "ledger").replace(own / "ledger")
+            (stage / "ledger").replace(own / f"{series}.ledger")
             for name, _ in old:
-                if name in makers or not keep:
-                    (folder / name).unlink()
+                (folder / name).unlink()
             for name in makers:
                 (stage / name).replace(folder / name)
     return list(makers)
 
 
-def _untouched(folder: Path) -> Ledger:
+def _untouched(folder: Path, series: str) -> Ledger:
     """The files that are still as robcov wrote them."""
-    ledger = folder / OWN_FOLDER / "ledger"
+    ledger = folder / OWN_FOLDER / f"{series}.ledger"
     if not ledger.exists():
         return set()
     lines = (line.partition(" ") for line in ledger.read_text("utf-8", "replace").splitlines())
