@@ -85,6 +85,13 @@ def _repaint(page: Page, label: str, shares: Sequence[float]) -> float:
     return statistics.median(times)
 
 
+def _bare_repaint(browser: Browser, address: str) -> float:
+    page = open_page(browser, address)
+    seconds = _repaint(page, "Position", (0.8, 0.2, 0.8, 0.2, 0.8))
+    page.close()
+    return seconds
+
+
 def _save_figures(path: Path, query: str, counts: Sequence[int], panels: int = 2) -> None:
     analysis = analysis_at(query)
     rows = [
@@ -104,9 +111,6 @@ def _start(browser: Browser, command: Sequence[str], folder: str) -> float:
 
 
 def _sliders(browser: Browser, ours: str, bare: str) -> Iterator[Comparison]:
-    page = open_page(browser, f"{bare}/?figures=small")
-    peer = _repaint(page, "Position", (0.8, 0.2) * 4)
-    page.close()
     moves = (
         ("connections", "Connections", "", (0.25, 0.43, 0.27, 0.41, 0.29, 0.39, 0.31), 1.5),
         ("λ", "Penalty λ", "tuning.lam=2.2", (0.53, 0.58, 0.52, 0.57, 0.54, 0.59, 0.51), 1.5),
@@ -114,6 +118,7 @@ def _sliders(browser: Browser, ours: str, bare: str) -> Iterator[Comparison]:
         ("δ", "First-stage", "", (0.35, 0.5, 0.32, 0.55, 0.38, 0.6, 0.3), 3),
     )
     for name, label, query, shares, allowed in moves:
+        peer = _bare_repaint(browser, f"{bare}/?figures=small")
         page = open_page(browser, f"{ours}/?{query}")
         if name == "δ":
             page.get_by_text("Methods and options").click()
@@ -125,9 +130,7 @@ def _sliders(browser: Browser, ours: str, bare: str) -> Iterator[Comparison]:
 
 
 def _large(browser: Browser, ours: str, bare: str) -> Comparison:
-    page = open_page(browser, f"{bare}/?figures=large")
-    peer = _repaint(page, "Position", (0.8, 0.2, 0.8))
-    page.close()
+    peer = _bare_repaint(browser, f"{bare}/?figures=large")
     page = open_page(browser, f"{ours}/?{_LARGE}")
     seconds = _repaint(page, "Connections", (0.87, 0.9, 0.84))
     check_agrees(page)

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from robcov import parallel, progress
+from robcov.dashboard.guard import UNEXPECTED
 from robcov.dashboard.text import plain
 from robcov.errors import RobcovError
 
@@ -20,6 +21,7 @@ _POLL = Path(__file__).with_name("poll.js").read_text(encoding="utf-8")
 _FORGOTTEN = 90  # seconds without a poll; a hidden tab still polls once a minute
 _SETTLING = 1.0  # seconds for which the controls must rest before unasked work begins
 _ASKED, _UNASKED = threading.Semaphore(2), threading.Semaphore(1)
+_quiet_until = 0.0
 
 # A last poll can cross the run that ends the polling. That is no news for the terminal.
 logging.getLogger("streamlit.runtime.app_session").addFilter(
@@ -35,6 +37,7 @@ class _Abandoned(BaseException):
 class _Job:
     key: Hashable
     task: str
+    asked: bool
     fraction: float = 0.0
     result: Any = None
     error: RobcovError | None = None
@@ -43,12 +46,15 @@ class _Job:
     finished: threading.Event = field(default_factory=threading.Event)
 
     def listen(self, task: str, fraction: float | None) -> None:
+        if not self.asked:
+            self.dropped.wait(max(_quiet_until - time.monotonic(), 0))
         if self.dropped.is_set() or time.monotonic() - self.wanted_at > _FORGOTTEN:
             raise _Abandoned
         if fraction is not None:
             self.task, self.fraction = task, min(max(fraction, 0.0), 1.0)
 
-    def perform(self, work: Callable[[], Any], asked: bool) -> None:
+    def perform(self, work: Callable[[], Any]) -> None:
+        asked = self.asked
         lane: Any = _ASKED if asked else _UNASKED
         try:
             if not asked and self.dropped.wait(_SETTLING):
@@ -63,7 +69,7 @@ class _Job:
             self.error = error
         except Exception:
             logging.getLogger(__name__).exception("Background work failed")
-            self.error = RobcovError("This could not be computed. The server's terminal says why.")
+            self.error = RobcovError(UNEXPECTED)
         finally:
             self.finished.set()
 
@@ -78,15 +84,21 @@ def run(name: str, key: Hashable, work: Callable[[], Result], task: str, asked: 
     job = jobs.get(name)
     if job is None or job.key != key or job.dropped.is_set():
         drop(name)
-        job = jobs[name] = _Job(key, task)
-        threading.Thread(target=job.perform, args=(work, asked), daemon=True).start()
+        job = jobs[name] = _Job(key, task, asked)
+        threading.Thread(target=job.perform, args=(work,), daemon=True).start()
         job.finished.wait(0.05 if asked else 0)  # a cached result needs no second run
     if not job.finished.is_set():
-        _watch(name, asked)
+        _watch(name)
         return None
     if job.error:
         raise job.error
     return job.result
+
+
+def give_way() -> None:
+    """Pause everyone's unasked work for a moment, because a page is about to be drawn."""
+    global _quiet_until
+    _quiet_until = time.monotonic() + 0.4
 
 
 def drop(name: str) -> None:
@@ -96,12 +108,12 @@ def drop(name: str) -> None:
 
 
 @st.fragment
-def _watch(name: str, asked: bool) -> None:
+def _watch(name: str) -> None:
     job = st.session_state["jobs"].get(name)
     if job is None or job.finished.is_set():
         st.rerun()
     job.wanted_at = time.monotonic()
-    if asked:
+    if job.asked:
         st.progress(job.fraction, plain(job.task))
     else:
         st.caption(f"{plain(job.task)}… {job.fraction:.0%}")

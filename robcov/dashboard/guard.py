@@ -1,5 +1,6 @@
 """Run work with progress on the page, and turn a user's mistake into a message."""
 
+import logging
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +13,8 @@ from robcov.dashboard import session
 from robcov.dashboard.text import plain
 from robcov.errors import RobcovError
 from robcov.settings import Files, Settings
+
+UNEXPECTED = "This could not be computed. The terminal that runs robcov says why."
 
 _PATIENCE = 0.3  # seconds before progress appears, so that quick work does not flicker
 _INTERVAL = 0.1
@@ -65,6 +68,9 @@ def settle(status: DeltaGenerator) -> None:
             st.session_state.pop("failure", None)
         except RobcovError as error:
             st.session_state["failure"] = session.settings(), error.with_traceback(None)
+        except Exception:  # the controls must still be drawn, or there would be no way back
+            logging.getLogger(__name__).exception("The analysis failed")
+            st.session_state["failure"] = session.settings(), RobcovError(UNEXPECTED)
     st.session_state["progress place"].empty()
     if refusal := st.session_state.pop("refusal", None):
         status.error(plain(refusal))

@@ -50,8 +50,9 @@ def _prepare_analysis() -> bool:
             0.0, "Starting. The very first start also compiles the solver."
         )
     # Imported late, so that the page appears while the numeric libraries load.
-    from robcov.dashboard import guard, method_controls, pathway_controls, session, study_controls
+    from robcov.dashboard import background, guard, method_controls, pathway_controls, session, study_controls
 
+    background.give_way()
     session.start()
     inputs = st.sidebar.container()
     with st.sidebar:

@@ -1,6 +1,8 @@
+import contextlib
+import http.client
 import json
 import re
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 from playwright.sync_api import expect
 
@@ -66,3 +68,15 @@ def test_names_from_a_stranger_stay_text(visit):
     assert caption.inner_text().replace("\u2060", "") == name
     expect(caption.locator("p *")).to_have_count(0)
     expect(plot(page)).to_contain_text("**b** <img src=x>")
+
+
+def test_a_session_opens_only_under_the_servers_own_name(dashboard):
+    def handshake(host):
+        connection = http.client.HTTPConnection(urlsplit(dashboard).netloc)
+        upgrade = {"Connection": "Upgrade", "Upgrade": "websocket", "Sec-WebSocket-Version": "13"}
+        headers = upgrade | {"Sec-WebSocket-Key": "A" * 22 + "==", "Host": host}
+        connection.request("GET", "/_stcore/stream", headers=headers)
+        with contextlib.closing(connection), connection.getresponse() as response:
+            return response.status
+
+    assert [handshake(host) for host in ("localhost", "[::1]:8501", "other.example")] == [101, 101, 403]

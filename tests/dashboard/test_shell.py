@@ -3,11 +3,14 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
 from streamlit.testing.v1 import AppTest
 
 from robcov.dashboard import background, chart
+from robcov.dashboard.address import View, to_query
 from robcov.settings import METHODS, File
+from tests.networks.simulated import analysis_of
 
 SMALL = {"source.study": "bladder", "genes.pathways": "[]", "genes.most_variable": "12", "tuning.edges": "10"}
 
@@ -75,6 +78,33 @@ def test_an_address_cannot_make_the_server_read_a_path(figures, tmp_path):
     for study in (str(table), File.of(str(table), table).model_dump_json()):
         assert opened(SMALL | {"source.study": study}).error
         assert "networks" not in figures
+
+
+def test_the_address_of_one_visitors_upload_shows_another_nothing(figures):
+    own = analysis_of(np.random.default_rng(0).normal(size=(30, 6)), tuning={"edges": 3})
+    owner = opened(SMALL)
+    owner.session_state["files"], owner.session_state["settings"] = own.files, own.settings
+    assert not owner.run().error
+    assert "G001" in figures.pop("networks")
+    stranger = opened(to_query(own.settings, View()))
+    assert "Supply it again" in stranger.error[0].value
+    assert "networks" not in figures
+
+
+def test_the_tables_of_edges_and_genes_open(figures):
+    app = opened(SMALL)
+    app.session_state["edge table"] = app.session_state["gene table"] = True
+    edges, genes = (table.value for table in app.run().dataframe)
+    assert (len(edges), len(genes), genes["degree"].sum()) == (20, 24, 40)
+
+
+def test_each_pilot_shows_its_own_options(figures):
+    app = opened(SMALL | {"methods": '["kendall","huber"]'})
+    app.session_state["more options"] = True
+    app.run().selectbox(key="pilot.rank_scale").set_value("huber")
+    app.selectbox(key="Right panel").set_value("kendall")
+    settings = app.run().session_state["settings"]
+    assert (settings.methods, settings.pilot.rank_scale) == (("huber", "kendall"), "huber")
 
 
 def test_a_bad_address_opens_the_demo_and_says_so(figures):
