@@ -4,11 +4,11 @@ import io
 import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial, wraps
 from itertools import compress
 from os import PathLike
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -21,6 +21,8 @@ from robcov.networks import evidence as resampled
 from robcov.networks.analysis import Analysis
 from robcov.networks.centrality import gene_roles
 from robcov.networks.counts import counts_table
+
+Result = TypeVar("Result")
 
 QUICK_GENES, QUICK_EDGES = 300, 500
 MAX_DENSE_GENES = 1000
@@ -40,6 +42,17 @@ def evidence_is_quick(analysis: Analysis) -> bool:
     """Whether a hundred more fits take seconds, not minutes."""
     small = len(analysis.genes) <= QUICK_GENES and max(map(len, analysis.networks)) <= QUICK_EDGES
     return small and "trimmed" not in analysis.settings.methods
+
+
+def _kept(compute: Callable[["Bundle"], Result]) -> Callable[["Bundle"], Result]:
+    """Keep a result in the analysis's cache. On Python 3.11, `cached_property` has one lock for everyone."""
+
+    @wraps(compute)
+    def kept(bundle: "Bundle") -> Result:
+        key = compute.__qualname__, bundle.analysis.settings, bundle.evidence
+        return bundle.analysis.cached(key, partial(compute, bundle))
+
+    return kept
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +102,8 @@ class Bundle:
                 archive.writestr(name, make())
         return content.getvalue()
 
-    @cached_property
+    @property
+    @_kept
     def edges(self) -> pd.DataFrame:
         """Each method's edges, strongest first."""
         parts = []
@@ -100,18 +114,21 @@ class Bundle:
             parts.append(edges.iloc[np.argsort(-np.abs(network.weights), kind="stable")])
         return pd.concat(parts, ignore_index=True)
 
-    @cached_property
+    @property
+    @_kept
     def genes(self) -> pd.DataFrame:
         membership = self.analysis.membership
         pathways = ["; ".join(compress(membership.names, row)) for row in membership.matrix]
         parts = [gene_roles(network).assign(pathways=pathways) for network in self.analysis.networks]
         return pd.concat(parts, ignore_index=True)
 
-    @cached_property
+    @property
+    @_kept
     def evidence_tables(self) -> dict[str, pd.DataFrame]:
         return resampled.evidence_tables(self.analysis) if self.evidence else {}
 
-    @cached_property
+    @property
+    @_kept
     def findings(self) -> dict[str, list[str]]:
         return resampled.evidence_summary(self.analysis) if self.evidence else {}
 
