@@ -7,11 +7,11 @@ from numpy.typing import ArrayLike
 from scipy.stats import rankdata
 
 from robcov.estimators.arrays import Floats, check_choice, check_number, checked_samples
-from robcov.estimators.huber import huber_location
+from robcov.estimators.huber import huber_location, huber_threshold
 from robcov.estimators.kendall import kendall_covariance
 from robcov.estimators.median_of_means import median_of_block_means, pilot_blocks
 from robcov.estimators.pilot import PilotCovariance
-from robcov.estimators.scaling import rate, reciprocal, robust_location_scale, to_correlation
+from robcov.estimators.scaling import reciprocal, robust_location_scale, to_correlation
 from robcov.estimators.variances import usable_variances
 
 METHODS = ("kendall", "spearman")
@@ -71,8 +71,11 @@ class RankCovariance(PilotCovariance):
 
     def _variances(self, X: Floats) -> Floats:
         if self.scale == "huber":
-            h = self.k * rate(len(X), X.shape[1], self.epsilon) ** (-2 / self.epsilon)
-            return huber_location(X**2, h) - huber_location(X, h) ** 2
+            h = huber_threshold(len(X), X.shape[1], self.k, self.epsilon)
+            means = huber_location(X, h)
+            if self.standardize:
+                return huber_location((X - means) ** 2, h)
+            return huber_location(X**2, h) - means**2
         blocks = pilot_blocks(X)
         return median_of_block_means(X**2, blocks) - median_of_block_means(X, blocks) ** 2
 
