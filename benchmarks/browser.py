@@ -68,7 +68,7 @@ def analysis_at(query: str) -> Analysis:
 
 def check_agrees(page: Page) -> None:
     """The page shows no error, and the edges that the library gives for the page's address."""
-    driving.settle(page)
+    driving.settle(page, 0)
     networks = analysis_at(urlsplit(page.url).query).networks
     assert driving.drawn_edges(page) == [set(zip(each.rows, each.columns, strict=True)) for each in networks]
     assert not page.locator('[data-testid="stException"], [data-testid="stAlertContentError"]').count()

@@ -58,12 +58,13 @@ def frequencies(analysis: Analysis, wanted: bool) -> Frequencies:
         background.drop("frequency")
         return {}
     settings = analysis.settings
-    found: Frequencies | None = None
+    methods: tuple[str, ...] = settings.methods
+    found = None
     with guard.working():
         found = background.run(
             "frequency",
             settings,
-            lambda: {method: evidence.selection_frequency(analysis, method) for method in settings.methods},
+            lambda: {method: evidence.selection_frequency(analysis, method) for method in methods},
             "Estimating on random halves",
         )
     if found and any(np.isnan(values).any() for values in found.values()):

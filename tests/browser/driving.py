@@ -42,9 +42,9 @@ def launch(playwright):
     return playwright.chromium.launch(executable_path=path)
 
 
-def settle(page):
-    """Wait until the page's script has ended."""
-    page.wait_for_timeout(250)
+def settle(page, pause=250):
+    """Give the page's script `pause` milliseconds to start, and wait until it has ended."""
+    page.wait_for_timeout(pause)
     page.locator('[data-testid="stApp"][data-test-script-state="notRunning"]').wait_for()
 
 

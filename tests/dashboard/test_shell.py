@@ -1,12 +1,15 @@
 """The whole dashboard, without a browser."""
 
 import json
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from robcov import progress
 from robcov.dashboard import background, chart
 from robcov.dashboard.address import View, to_query
 from robcov.settings import METHODS, File
@@ -89,6 +92,23 @@ def test_the_address_of_one_visitors_upload_shows_another_nothing(figures):
     stranger = opened(to_query(own.settings, View()))
     assert "Supply it again" in stranger.error[0].value
     assert "networks" not in figures
+
+
+def test_one_visitors_slow_work_does_not_hold_up_another():
+    slow, quick = (analysis_of(np.random.default_rng(seed).normal(size=(30, 6))) for seed in (1, 2))
+    stalled, release = threading.Event(), threading.Event()
+
+    def stall():
+        with progress.listening(lambda *_: (stalled.set(), release.wait())):
+            return slow.networks
+
+    with ThreadPoolExecutor(2) as visitors:
+        visitors.submit(stall)
+        try:
+            assert stalled.wait(20)
+            assert visitors.submit(lambda: quick.networks).result(timeout=10)
+        finally:
+            release.set()
 
 
 def test_the_tables_of_edges_and_genes_open(figures):
