@@ -1,11 +1,11 @@
 """The slides' trimmed variance ê_k(v), and the search for directions in which a matrix fits it worst."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from robcov.estimators.arrays import Floats, Mask
+from robcov.lazy import cached_property
 
 
 def unit_rows(vectors: Floats) -> Floats:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
@@ -16,6 +15,7 @@ from robcov.estimators.projection import GAP
 from robcov.estimators.refit import refit_edges
 from robcov.estimators.rules import apply_rule, level_for_edges
 from robcov.estimators.scaling import rate
+from robcov.lazy import cached_property
 from robcov.networks.cache import StageCache
 from robcov.networks.counts import Membership, counts_table
 from robcov.networks.methods import TITLES, AclimeFit, Fit, fit_method, pilot_of

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from robcov.estimators.arrays import Ints, Mask
+from robcov.lazy import cached_property
 from robcov.networks.network import Network
 
 

@@ -1,13 +1,13 @@
 """One method's network on named genes."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from robcov.estimators.arrays import Floats, Ints, Mask
+from robcov.lazy import cached_property
 
 
 @dataclass(frozen=True, eq=False)

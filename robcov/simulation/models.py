@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy.linalg import toeplitz
 
 from robcov.estimators.arrays import Floats, Ints, Mask, check_choice, check_number
 from robcov.estimators.scaling import to_correlation
+from robcov.lazy import cached_property
 
 Seed = int | Sequence[int] | np.random.Generator
 

@@ -1,13 +1,13 @@
 """From a study as stored to one log-scale value for each sample and gene."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from robcov import progress
 from robcov.errors import RobcovError
+from robcov.lazy import cached_property
 from robcov.settings import Preparation
 from robcov.studies import adjustment, scales
 from robcov.studies.adjustment import Covariate
