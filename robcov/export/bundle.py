@@ -4,11 +4,11 @@ import io
 import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial, wraps
+from functools import partial
 from itertools import compress
 from os import PathLike
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -17,12 +17,11 @@ from robcov.export import tables
 from robcov.export.folder import write_folder
 from robcov.export.graphml import graphml
 from robcov.export.saved import analysis_toml
+from robcov.lazy import cached_property
 from robcov.networks import evidence as resampled
 from robcov.networks.analysis import Analysis
 from robcov.networks.centrality import gene_roles
 from robcov.networks.counts import counts_table
-
-Result = TypeVar("Result")
 
 QUICK_GENES, QUICK_EDGES = 300, 500
 MAX_DENSE_GENES = 1000
@@ -42,17 +41,6 @@ def evidence_is_quick(analysis: Analysis) -> bool:
     """Whether a hundred more fits take seconds, not minutes."""
     small = len(analysis.genes) <= QUICK_GENES and max(map(len, analysis.networks)) <= QUICK_EDGES
     return small and "trimmed" not in analysis.settings.methods
-
-
-def _kept(compute: Callable[["Bundle"], Result]) -> Callable[["Bundle"], Result]:
-    """Keep a result in the analysis's cache. On Python 3.11, `cached_property` has one lock for everyone."""
-
-    @wraps(compute)
-    def kept(bundle: "Bundle") -> Result:
-        key = compute.__qualname__, bundle.analysis.settings, bundle.evidence
-        return bundle.analysis.cached(key, partial(compute, bundle))
-
-    return kept
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,8 +90,7 @@ class Bundle:
                 archive.writestr(name, make())
         return content.getvalue()
 
-    @property
-    @_kept
+    @cached_property
     def edges(self) -> pd.DataFrame:
         """Each method's edges, strongest first."""
         parts = []
@@ -114,21 +101,18 @@ class Bundle:
             parts.append(edges.iloc[np.argsort(-np.abs(network.weights), kind="stable")])
         return pd.concat(parts, ignore_index=True)
 
-    @property
-    @_kept
+    @cached_property
     def genes(self) -> pd.DataFrame:
         membership = self.analysis.membership
         pathways = ["; ".join(compress(membership.names, row)) for row in membership.matrix]
         parts = [gene_roles(network).assign(pathways=pathways) for network in self.analysis.networks]
         return pd.concat(parts, ignore_index=True)
 
-    @property
-    @_kept
+    @cached_property
     def evidence_tables(self) -> dict[str, pd.DataFrame]:
         return resampled.evidence_tables(self.analysis) if self.evidence else {}
 
-    @property
-    @_kept
+    @cached_property
     def findings(self) -> dict[str, list[str]]:
         return resampled.evidence_summary(self.analysis) if self.evidence else {}
 
