@@ -94,7 +94,7 @@ class ACLIME(BaseEstimator):
         path = source.path(self.delta_, self.epsilon)
         self.lam_, self.gap_ = lam or path.lam_for_edges(self.n_edges or 0), source.gap
 
-        refit = refit_edges(source.matrix, *path.edges(self.lam_))
+        refit = refit_edges(source.ridged, *path.edges(self.lam_))
         precision = refit.precision if self.refit else path.precision(self.lam_)
         if self.project:
             precision = project_spectral(precision)

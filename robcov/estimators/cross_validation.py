@@ -19,6 +19,7 @@ from robcov.estimators.splits import random_parts, subject_codes
 from robcov.parallel import run_jobs, run_slices, using_cores
 
 DELTAS = (1.0, 2.0, 4.0)
+_HELD_OUT_K = 2.0  # harder clipping understates the variances, and so rewards too large a precision
 _DESCENT = 0.92
 _PATIENCE = 2  # values of λ past the best before the search stops
 
@@ -57,7 +58,7 @@ def held_out_folds(X: Floats, groups: ArrayLike | None, n_folds: int, random_sta
 def held_out_moments(X: Floats, held_out: Mask, scale: Floats) -> Floats:
     """The Huber pilot of the held-out samples, centred and clipped as for all samples, over `scale`."""
     location, spread = robust_location_scale(X)
-    standardised, h = (X - location) * reciprocal(spread), huber_threshold(len(X), X.shape[1], 1.0)
+    standardised, h = (X - location) * reciprocal(spread), huber_threshold(len(X), X.shape[1], _HELD_OUT_K)
     moments = huber_moments(standardised[held_out] - huber_location(standardised, h), h)
     return moments * np.outer(spread * reciprocal(scale), spread * reciprocal(scale))
 
@@ -81,7 +82,7 @@ class _Fold:
 def _prepare_fold(X: Floats, pilot: Any, standardize: bool, epsilon: float, held_out: Mask) -> _Fold:
     training = aclime_input(pilot, X[~held_out], standardize)
     return _Fold(
-        training.matrix, training.path(epsilon=epsilon), held_out_moments(X, held_out, training.scale)
+        training.ridged, training.path(epsilon=epsilon), held_out_moments(X, held_out, training.scale)
     )
 
 

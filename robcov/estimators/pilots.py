@@ -54,10 +54,14 @@ def pilot_covariance(pilot: Any, X: Floats) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class AclimeInput:
-    """A pilot divided by `scale` on both sides, and its positive definite `matrix`, certified to `gap`."""
+    """A pilot divided by `scale` on both sides, and its positive definite `matrix`, certified to `gap`.
+
+    Refits use `ridged`, which has I/n added also after a projection: that leaves eigenvalues at their floor.
+    """
 
     pilot: Floats
     matrix: Floats
+    ridged: Floats
     scale: Floats
     n_samples: int
     gap: float
@@ -76,6 +80,7 @@ def made_definite(estimator: Any, covariance: Floats, n: int, standardize: bool 
     p = len(covariance)
     scaled, scale = to_correlation(covariance) if standardize else (covariance, np.ones(p))
     if isinstance(estimator, SampleCovariance | WeightedCovariance):
-        return AclimeInput(scaled, scaled + np.eye(p) / n, scale, n, 0.0)
+        ridged = scaled + np.eye(p) / n
+        return AclimeInput(scaled, ridged, ridged, scale, n, 0.0)
     projection = certified_projection(scaled, 1 / n)
-    return AclimeInput(scaled, projection.matrix, scale, n, projection.gap)
+    return AclimeInput(scaled, projection.matrix, projection.matrix + np.eye(p) / n, scale, n, projection.gap)

@@ -43,7 +43,7 @@ def chain(lam: float = DEFAULT_LAM, rule: str = "hard", *, seed: int = 0) -> Cha
     source = aclime_input("huber", draw(model, N_SAMPLES, seed=seed))
     rows, columns = source.path().edges(ACLIME_LAM)
     partial = np.eye(len(source.pilot))
-    partial[rows, columns] = refit_edges(source.matrix, rows, columns).partial_correlations
+    partial[rows, columns] = refit_edges(source.ridged, rows, columns).partial_correlations
     partial[columns, rows] = partial[rows, columns]
     return Chain(
         adjacency=model.adjacency,

@@ -47,7 +47,7 @@ class AclimeFit:
 
     @property
     def definite(self) -> Floats:
-        return self.source.matrix
+        return self.source.ridged
 
     def select(self, tuning: Tuning) -> Selection:
         path = self.path.with_delta(tuning.delta)
