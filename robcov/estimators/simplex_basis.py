@@ -14,7 +14,7 @@ from robcov.estimators.arrays import Floats, Ints
 from robcov.estimators.kernels import inline
 from robcov.estimators.lanes import NARROW, WIDE, add_product, lane_sum, load, repeat, store
 
-_CACHED = 25_000  # floats
+_SHORT_ROW = 512
 
 
 class Program(NamedTuple):
@@ -35,22 +35,32 @@ class Side(NamedTuple):
 
 
 @inline
-def combine_rows(matrix: Floats, rows: Ints, weights: Floats, k: int, out: Floats, size: int) -> None:
-    """out[:size] = Σ weights[i] · matrix[rows[i], :size]."""
-    streamed = k - k % 4 if k * size > _CACHED else 0
+def stream_rows(matrix: Floats, rows: Ints, weights: Floats, k: int, out: Floats, size: int) -> None:
+    """As `combine_rows`, four rows at a time and from end to end: faster once they outgrow the cache."""
     for u in range(0, size, WIDE):
-        total = repeat(0.0, WIDE)
-        for i in range(streamed, k):
-            total = add_product(total, repeat(weights[i], WIDE), load(matrix, (rows[i], u), WIDE))
-        store(out, u, total)
-    for i in range(0, streamed, 4):  # rows too many for the cache are faster read from end to end
-        four = (rows[i], rows[i + 1], rows[i + 2], rows[i + 3])
+        store(out, u, repeat(0.0, WIDE))
+    store(weights, k, repeat(0.0, NARROW))
+    for i in range(0, k, 4):
+        four = (rows[i], rows[min(i + 1, k - 1)], rows[min(i + 2, k - 1)], rows[min(i + 3, k - 1)])
         factors = (weights[i], weights[i + 1], weights[i + 2], weights[i + 3])
         for u in range(0, size, NARROW):
             part = load(out, u, NARROW)
             for j in range(4):
                 part = add_product(part, repeat(factors[j], NARROW), load(matrix, (four[j], u), NARROW))
             store(out, u, part)
+
+
+@inline
+def combine_rows(matrix: Floats, rows: Ints, weights: Floats, k: int, out: Floats, size: int) -> None:
+    """out[:size] = Σ weights[i] · matrix[rows[i], :size]."""
+    if size > _SHORT_ROW:
+        stream_rows(matrix, rows, weights, k, out, size)
+        return
+    for u in range(0, size, WIDE):
+        total = repeat(0.0, WIDE)
+        for i in range(k):
+            total = add_product(total, repeat(weights[i], WIDE), load(matrix, (rows[i], u), WIDE))
+        store(out, u, total)
 
 
 @inline

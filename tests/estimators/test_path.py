@@ -71,11 +71,11 @@ def test_reaches_the_optimum_among_ties(kind):
         assert np.abs(columns[:, v]).sum() == pytest.approx(np.abs(expected).sum(), abs=1e-7)
 
 
-def test_long_paths_on_several_threads_stay_exact():
-    sigma = sample_input(60, 230)
-    columns = ACLIMEPath(sigma, 60).second_stage(0.55)
-    for v in (0, 229):
-        np.testing.assert_allclose(columns[:, v], reference.second_stage(sigma, 60, 0.55, 2, v), atol=1e-7)
+@pytest.mark.parametrize(("p", "lam"), [(230, 0.55), (530, 1.0)])
+def test_long_paths_and_long_rows_stay_exact(p, lam):
+    sigma = sample_input(60, p)
+    columns = ACLIMEPath(sigma, 60).second_stage(lam)
+    np.testing.assert_allclose(columns[:, -9], reference.second_stage(sigma, 60, lam, 2, p - 9), atol=1e-7)
 
 
 @pytest.mark.parametrize("sigma", [sample_input(12, 30), with_ties("duplicates"), with_ties("signs")])
