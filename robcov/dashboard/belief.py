@@ -33,8 +33,8 @@ def is_wanted(label: str, key: Hashable) -> bool:
     return True
 
 
-def replication(analysis: Analysis) -> None:
-    """Beneath each network, how much of it two halves of the data share."""
+def replication(analysis: Analysis, *, named: bool) -> None:
+    """How much of each network two halves of the data share; `named` where it is not beneath that network."""
     settings, light = analysis.settings, is_light(analysis)
     with st.container(key="replication"), guard.working():
         if not (light or is_wanted("Check whether the connections repeat", settings)):
@@ -48,8 +48,10 @@ def replication(analysis: Analysis) -> None:
             asked=not light,
         )
         if results:
-            for column, result in zip(st.columns(len(results), gap="medium"), results, strict=True):
-                column.markdown(":orange[:material/warning:] " * result.near_chance + result.sentence)
+            columns = st.columns(len(results), gap="medium")
+            for column, method, result in zip(columns, settings.methods, results, strict=True):
+                warning, name = ":orange[:material/warning:] ", f"**{TITLES[method]}.** "
+                column.markdown(warning * result.near_chance + name * named + result.sentence)
 
 
 def frequencies(analysis: Analysis, wanted: bool) -> Frequencies:

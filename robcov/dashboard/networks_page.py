@@ -49,7 +49,7 @@ def show(analysis: Analysis) -> None:
         close_up.show(analysis, focus, frequencies)
     with advice:
         _advise(analysis)
-    belief.replication(analysis)
+    belief.replication(analysis, named=view.mode in ("Difference", "Covariance"))
     network_tables.counts(analysis)
     network_tables.lists(analysis, frequencies)
 

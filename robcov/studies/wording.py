@@ -21,8 +21,9 @@ def brief(text: object) -> str:
 
 
 def nearest(text: str, names: Iterable[str]) -> list[str]:
-    """Up to three names that contain `text` or are spelt much like it."""
+    """Up to three names that contain every word of `text` or are spelt much like it."""
     by_lower = {name.lower(): name for name in names}
     wanted = text.lower()[:200]
-    containing = sorted((name for name in by_lower if wanted in name), key=len)
+    words = wanted.replace("_", " ").split()
+    containing = sorted((name for name in by_lower if all(word in name for word in words)), key=len)
     return [by_lower[name] for name in containing[:3] or difflib.get_close_matches(wanted, by_lower)]

@@ -49,7 +49,9 @@ def test_a_name_is_sought_in_the_users_file_and_then_in_wikipathways():
     assert [each.id for each in sets] == ["", "hsa04620", "WP75", "WP3942"]
 
 
-@pytest.mark.parametrize(("name", "near"), [("toll-like", "WP75"), ("PPAR signalling pathway", "WP3942")])
+@pytest.mark.parametrize(
+    ("name", "near"), [("toll-like", "WP75"), ("tol like", "WP75"), ("PPAR signalling pathway", "WP3942")]
+)
 def test_an_unknown_pathway_gets_near_names(name, near):
     with pytest.raises(RobcovError, match=f"Unknown pathway '{name}'. Did you mean .*{near}"):
         resolved(name)
