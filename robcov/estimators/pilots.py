@@ -14,7 +14,7 @@ from robcov.estimators.path import ACLIMEPath
 from robcov.estimators.pilot import SampleCovariance
 from robcov.estimators.projection import certified_projection
 from robcov.estimators.rank import RankCovariance
-from robcov.estimators.scaling import to_correlation
+from robcov.estimators.scaling import to_correlation, with_ridge
 from robcov.estimators.trimmed import TrimmedCovariance
 from robcov.estimators.weighted import WeightedCovariance
 
@@ -77,10 +77,9 @@ def aclime_input(pilot: Any, X: Floats, standardize: bool = True) -> AclimeInput
 
 def made_definite(estimator: Any, covariance: Floats, n: int, standardize: bool = True) -> AclimeInput:
     """Σ̂ + I/n, as in the original method, where the pilot is semidefinite by design; otherwise (5)."""
-    p = len(covariance)
-    scaled, scale = to_correlation(covariance) if standardize else (covariance, np.ones(p))
+    scaled, scale = to_correlation(covariance) if standardize else (covariance, np.ones(len(covariance)))
     if isinstance(estimator, SampleCovariance | WeightedCovariance):
-        ridged = scaled + np.eye(p) / n
+        ridged = with_ridge(scaled, n)
         return AclimeInput(scaled, ridged, ridged, scale, n, 0.0)
     projection = certified_projection(scaled, 1 / n)
-    return AclimeInput(scaled, projection.matrix, projection.matrix + np.eye(p) / n, scale, n, projection.gap)
+    return AclimeInput(scaled, projection.matrix, with_ridge(projection.matrix, n), scale, n, projection.gap)

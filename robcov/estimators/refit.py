@@ -156,8 +156,3 @@ def _refit_connected(fitted: Floats, ends: Ints, tolerance: float) -> tuple[Floa
             return (-slopes * diagonal[variables])[np.argsort(order)].reshape(2, -1).mean(axis=0), diagonal
         progress.report("Refitting the partial correlations")
     raise RobcovError("The network is too dense to refit on these data. Choose fewer edges or a larger λ.")
-
-
-def refit_precision(covariance: Floats, adjacency: Mask) -> Floats:
-    rows, columns = np.nonzero(np.triu(adjacency, 1))
-    return refit_edges(covariance, rows, columns).precision

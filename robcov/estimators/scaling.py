@@ -46,6 +46,11 @@ def to_correlation(covariance: Floats) -> tuple[Floats, Floats]:
     return correlation, scale
 
 
+def with_ridge(matrix: Floats, n_samples: int) -> Floats:
+    """The matrix plus I/n, which makes a semidefinite one definite."""
+    return matrix + np.eye(len(matrix)) / n_samples
+
+
 def partial_correlation(precision: Floats) -> Floats:
     """−ω_uv / √(ω_uu ω_vv), with ones on the diagonal."""
     partial = 0.0 - to_correlation(precision)[0]

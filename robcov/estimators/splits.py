@@ -11,8 +11,8 @@ from robcov.estimators.arrays import Floats, Ints, Mask
 def canonical_order(X: Floats) -> Ints:
     """An order of the rows that depends on ranks alone: not on units, nor on the order of rows or columns."""
     # Twice a rank's distance from the middle is a whole number, which a column's sign does not change.
-    distances = np.abs(2 * rankdata(X, axis=0) - len(X) - 1).astype(np.uint64)
-    signed = (2 * rankdata(X, axis=0)).astype(np.uint64)
+    doubled = 2 * rankdata(X, axis=0)
+    distances, signed = np.abs(doubled - len(X) - 1).astype(np.uint64), doubled.astype(np.uint64)
     columns = _scramble(_scramble(distances).sum(axis=0))
     rows = _scramble(distances + columns).sum(axis=1)
     columns = _scramble(distances + rows[:, None]).sum(axis=0)  # untied columns differ only by their rows

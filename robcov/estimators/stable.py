@@ -13,8 +13,8 @@ from sklearn.utils import check_array
 
 from robcov.estimators.arrays import Floats, Ints, Mask, check_number, checked_samples
 from robcov.estimators.neighbourhoods import Neighbourhoods, fit_neighbourhoods
-from robcov.estimators.refit import refit_precision
-from robcov.estimators.scaling import partial_correlation, rate, reciprocal, robust_location_scale
+from robcov.estimators.refit import refit_edges
+from robcov.estimators.scaling import partial_correlation, rate, reciprocal, robust_location_scale, with_ridge
 from robcov.estimators.splits import subject_codes
 from robcov.estimators.weighted import clean_samples
 
@@ -187,6 +187,6 @@ class StableNetwork(BaseEstimator):
         rows, columns = ranking.top(ranking.chosen if self.n_edges is None else self.n_edges)
         self.adjacency_ = np.zeros(ranking.correlation.shape, dtype=bool)
         self.adjacency_[rows, columns] = self.adjacency_[columns, rows] = True
-        definite = ranking.correlation + np.eye(values.shape[1]) / len(values)
-        self.partial_correlation_ = partial_correlation(refit_precision(definite, self.adjacency_))
+        refit = refit_edges(with_ridge(ranking.correlation, len(values)), rows, columns)
+        self.partial_correlation_ = partial_correlation(refit.precision)
         return self

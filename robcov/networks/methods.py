@@ -8,6 +8,7 @@ import numpy as np
 from robcov.estimators.arrays import Floats, Ints
 from robcov.estimators.path import ACLIMEPath
 from robcov.estimators.pilots import AclimeInput, aclime_input, make_pilot
+from robcov.estimators.scaling import with_ridge
 from robcov.settings import Pilot, Tuning
 
 if TYPE_CHECKING:
@@ -58,15 +59,11 @@ class AclimeFit:
 @dataclass(frozen=True, eq=False)
 class StableFit:
     ranking: "Ranking"
-    n_samples: int
+    definite: Floats
 
     @property
     def correlation(self) -> Floats:
         return self.ranking.correlation
-
-    @property
-    def definite(self) -> Floats:
-        return self.correlation + np.eye(len(self.correlation)) / self.n_samples
 
     def select(self, tuning: Tuning) -> Selection:
         """λ means nothing to this method: given one, it chooses its own number of edges."""
@@ -87,6 +84,7 @@ def fit_method(method: str, X: Floats, pilot: Pilot, groups: Any = None, seed: i
     if method == "stable":
         from robcov.estimators.stable import rank_edges
 
-        return StableFit(rank_edges(X, groups, seed), len(X))
+        ranking = rank_edges(X, groups, seed)
+        return StableFit(ranking, with_ridge(ranking.correlation, len(X)))
     source = aclime_input(pilot_of(method, pilot), X)
     return AclimeFit(source, source.path(epsilon=pilot.epsilon))

@@ -7,6 +7,7 @@ import numpy as np
 
 from robcov.estimators.arrays import Mask
 from robcov.networks.network import Network
+from robcov.networks.rerun import codes_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,9 +33,7 @@ def subset(network: Network, chosen: np.ndarray) -> Network:
 
 
 def difference(first: Network, second: Network) -> Difference:
-    codes = [
-        network.rows.astype(np.int64) * len(network.genes) + network.columns for network in (first, second)
-    ]
+    codes = codes_of(first), codes_of(second)
     both, in_first, in_second = np.intersect1d(codes[0], codes[1], return_indices=True)
     weights = (first.weights[in_first] + second.weights[in_second]) / 2
     return Difference(
