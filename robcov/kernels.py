@@ -1,4 +1,4 @@
-"""How inner loops are compiled, and kept for the next run."""
+"""How inner loops are compiled, and kept for the next run. Only this module uses numba's private parts."""
 
 import inspect
 from collections.abc import Callable
@@ -15,11 +15,11 @@ from numba.extending import is_jitted
 # Sums may be reordered, so that they use vector instructions; infinities and NaN keep their meaning.
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz"}}
 
-# A step that only kernels call. It needs no Python wrapper, which halves its compilation.
-step: Any = partial(numba.njit, no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)
-
-# A step of an innermost loop: copied into its caller, and allocating nothing.
-inline: Any = partial(step, forceinline=True, _nrt=False)
+# A step that only kernels call, and that is copied into them. Left apart, it would be optimised twice: a
+# fresh kernel would call the first copy and a cached kernel the second, which orders its sums differently.
+step: Any = partial(numba.njit, no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True, **_OPTIONS)
+# A step of an innermost loop, which allocates nothing.
+inline: Any = partial(step, _nrt=False)
 
 
 def kernel(function: Callable[..., Any], **options: Any) -> Any:

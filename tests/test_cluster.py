@@ -52,7 +52,8 @@ def test_cross_validation_equals_the_local_one(running, tmp_path):
     with cluster.using_cluster(address):
         remote = replace(analysis, cache=StageCache()).cross_validation("huber")
     assert jobs_done(client) > before
-    np.testing.assert_array_equal(remote.losses, analysis.cross_validation("huber").losses)
+    # Workers may have other processors, whose vector instructions order sums differently.
+    np.testing.assert_allclose(remote.losses, analysis.cross_validation("huber").losses, rtol=1e-9)
 
 
 def test_simulation_equals_the_local_one(running, tmp_path):

@@ -39,3 +39,13 @@ def test_kernels_run_where_no_folder_can_be_written(run, tmp_path):
     (tmp_path / "__pycache__").touch()
     nowhere = str(tmp_path / "__pycache__" / "below")
     assert run(1, HOME=nowhere, XDG_CACHE_HOME=nowhere, NUMBA_CACHE_DIR=nowhere) == "1 0"
+
+
+def test_a_fresh_kernel_rounds_as_the_cached_one_does(tmp_path):
+    code = (
+        "import numpy, robcov; X = numpy.random.default_rng(0).standard_t(3, (40, 12)); "
+        "print(robcov.HuberCovariance().fit(X).covariance_.tolist())"
+    )
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    fresh, cached = (subprocess.check_output([sys.executable, "-c", code], env=environment) for _ in range(2))
+    assert fresh == cached
