@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from robcov.dashboard import server, shell
+from robcov.dashboard import shell
+from robcov.dashboard.runtime import server
 
 if __name__ == "__main__":  # each run of a visitor's page
     shell.main()

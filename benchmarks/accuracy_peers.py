@@ -7,7 +7,7 @@ from sklearn.covariance import ledoit_wolf
 
 from robcov import HuberCovariance
 from robcov.estimators.arrays import Floats, Mask
-from robcov.estimators.pilots import aclime_input
+from robcov.estimators.pilots.named import aclime_input
 from robcov.estimators.scaling import partial_correlation
 from robcov.simulation import strongest_edges
 

@@ -11,8 +11,8 @@ from urllib.parse import parse_qsl, urlsplit
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.timing import Comparison
-from robcov.dashboard.address import from_query
-from robcov.dashboard.pages import PAGES
+from robcov.dashboard.runtime.address import from_query
+from robcov.dashboard.shell import PAGES
 from robcov.networks.analysis import Analysis
 from robcov.networks.cache import StageCache
 from robcov.plots.layout import pathway_layout

@@ -9,12 +9,16 @@ from functools import partial
 import numpy as np
 
 from robcov.estimators.arrays import Floats, Ints, Mask
-from robcov.estimators.stable import rank_edges
-from robcov.networks.pathway_null import within_test
-from robcov.networks.rerun import Rerun
-from robcov.networks.reshuffling import difference_test
+from robcov.estimators.catalogue import Configured
+from robcov.estimators.method import Sparsity
+from robcov.estimators.splits import Observations
+from robcov.estimators.stable.ranking import rank_edges
+from robcov.networks.evidence.groups import partial_correlations
+from robcov.networks.evidence.pathway_null import within_test
+from robcov.networks.evidence.permutation import difference_test
+from robcov.networks.evidence.resampling import Rerun
 from robcov.parallel import run_jobs
-from robcov.settings import Pilot, Tuning
+from robcov.settings import Settings
 from robcov.simulation import draw, make_model
 
 P, EDGES, PERMUTATIONS = 30, 25, 19
@@ -28,6 +32,10 @@ DESIGNS = {
 }
 
 
+def rerun(method: str) -> Rerun:
+    return Rerun(Configured.of(method, Settings()), Sparsity(EDGES))
+
+
 def study(design: str, shift: float, rng: np.random.Generator) -> tuple[Floats, Ints, Mask]:
     """One heavy-tailed network for both groups, whose means differ by about `shift`."""
     n_subjects, each, paired = DESIGNS[design]
@@ -38,7 +46,7 @@ def study(design: str, shift: float, rng: np.random.Generator) -> tuple[Floats, 
 
 
 def group_rejects(method: str, design: str, shift: float, seed: int) -> bool:
-    fit = Rerun(method, Pilot(), Tuning(edges=EDGES)).partial_correlations
+    fit = partial(partial_correlations, rerun(method))
     data = study(design, shift, np.random.default_rng([seed, 1]))
     return difference_test(fit, *data, PERMUTATIONS, seed).p_value <= 0.05
 
@@ -46,7 +54,7 @@ def group_rejects(method: str, design: str, shift: float, seed: int) -> bool:
 def pathway_rejects(method: str, design: str, seed: int) -> bool:
     rng = np.random.default_rng([seed, 2])
     X, subjects, _ = study(design, 0, rng)
-    rows, columns = np.divmod(Rerun(method, Pilot(), Tuning(edges=EDGES)).edges(X, subjects), P)
+    rows, columns = np.divmod(rerun(method).codes(Observations(X, subjects)), P)
     membership = np.eye(2, dtype=bool)[rng.permutation(P) % 2]
     return within_test(membership, rows, columns, seed).p_value <= 0.05
 

@@ -10,11 +10,11 @@ from benchmarks.peers import numpy_huber_moments
 from benchmarks.solver import bladder, simulated
 from benchmarks.timing import Comparison, best_time
 from robcov import ACLIME, Analysis, aclime
-from robcov.estimators.huber import huber_moments, huber_threshold
-from robcov.estimators.pilots import aclime_input
-from robcov.estimators.projection import GAP, certified_projection
-from robcov.estimators.reference import projection_as_printed
-from robcov.networks.evidence import selection_frequency
+from robcov.estimators.aclime.reference import projection_as_printed
+from robcov.estimators.pilots.huber import huber_moments, huber_threshold
+from robcov.estimators.pilots.named import aclime_input
+from robcov.estimators.projection.max_norm import GAP, certified_projection
+from robcov.networks.evidence.summary import selection_frequency
 from robcov.parallel import serial_blas, using_cores
 
 

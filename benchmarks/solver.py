@@ -7,7 +7,7 @@ import numpy as np
 from benchmarks.peers import Highs
 from benchmarks.timing import Comparison, best_time
 from robcov import ACLIMEPath, Analysis
-from robcov.estimators.pilots import aclime_input
+from robcov.estimators.pilots.named import aclime_input
 from robcov.parallel import serial_blas, using_cores
 from robcov.simulation import draw, make_model
 

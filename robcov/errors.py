@@ -2,4 +2,10 @@
 
 
 class RobcovError(ValueError):
-    """A request that cannot be met. The message is one line that names the cause and the remedy."""
+    """A request that cannot be met. The message is one line that names the cause and the remedy.
+
+    Examples
+    --------
+    >>> issubclass(robcov.RobcovError, ValueError)
+    True
+    """

@@ -29,4 +29,4 @@ def offline(monkeypatch, tmp_path_factory):
 def reference():
     """The programs as printed. cvxpy cannot be installed on every Python."""
     pytest.importorskip("cvxpy")
-    return import_module("robcov.estimators.reference")
+    return import_module("robcov.estimators.aclime.reference")

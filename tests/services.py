@@ -16,8 +16,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import numpy as np
 import pandas as pd
 
-from robcov.studies import wikipathways
-from robcov.studies.names import human_symbols
+from robcov.studies.genes.gene_sets import wikipathways
+from robcov.studies.genes.names import human_symbols
 
 CAPTCHA = b"<!DOCTYPE html>\n<html><body>Are you a robot?</body></html>\n"
 # KEGG's own lists may not be redistributed, so WikiPathways sets stand in under KEGG's ids.

@@ -16,6 +16,7 @@ from robcov.cli.main import main
 from robcov.errors import RobcovError
 from robcov.networks.cache import StageCache
 from robcov.networks.evidence import selection_frequency
+from robcov.networks.tuning import cross_validation
 from robcov.parallel import run_jobs
 from robcov.simulation.tables import run_table
 from tests.export.examples import small_analysis
@@ -50,10 +51,10 @@ def test_cross_validation_equals_the_local_one(running, tmp_path):
     address, _, client = running
     analysis, before = small_analysis(tmp_path), jobs_done(client)
     with cluster.using_cluster(address):
-        remote = replace(analysis, cache=StageCache()).cross_validation("huber")
+        remote = cross_validation(replace(analysis, cache=StageCache()), "huber")
     assert jobs_done(client) > before
     # Workers may have other processors, whose vector instructions order sums differently.
-    np.testing.assert_allclose(remote.losses, analysis.cross_validation("huber").losses, rtol=1e-9)
+    np.testing.assert_allclose(remote.losses, cross_validation(analysis, "huber").losses, rtol=1e-9)
 
 
 def test_simulation_equals_the_local_one(running, tmp_path):

@@ -5,7 +5,7 @@ from argparse import Namespace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from robcov.cli.flags import read_settings
+from robcov.cli.flags import read_analysis
 from robcov.cli.terminal import note, show, showing_progress
 from robcov.cluster import using_cluster
 from robcov.errors import RobcovError
@@ -18,10 +18,8 @@ DESIGN = ("n", "p", "replications", "seed", "distributions", "pilots")
 
 def network(options: Namespace) -> None:
     with showing_progress():
-        settings, files = read_settings(options)
-    from robcov.networks.analysis import Analysis
-
-    _present(Analysis(settings, files), options)
+        analysis = read_analysis(options)
+    _present(analysis, options)
 
 
 def run(options: Namespace) -> None:
@@ -38,7 +36,7 @@ def run(options: Namespace) -> None:
 def _present(analysis: "Analysis", options: Namespace) -> None:
     from robcov.export.bundle import Bundle
     from robcov.export.folder import check_folder, write_folder
-    from robcov.networks.evidence import is_quick
+    from robcov.networks.evidence.summary import is_quick
 
     if options.out:  # before the long work
         check_folder(options.out, Bundle(analysis, covariance=options.covariance).main_makers)
@@ -70,7 +68,7 @@ def _present(analysis: "Analysis", options: Namespace) -> None:
 
 
 def _table_notes(analysis: "Analysis") -> list[str]:
-    from robcov.studies.kegg import KEGG_TERMS, kegg_id
+    from robcov.studies.remote.kegg import KEGG_TERMS, kegg_id
 
     table, genes = analysis.table, analysis.settings.genes
     notes = [f"{analysis.study.name}: {len(table.expression):,} samples, {len(analysis.genes):,} genes."]
@@ -95,14 +93,15 @@ def _counts(analysis: "Analysis", covariance: bool) -> list[str]:
 
 
 def pathways(options: Namespace) -> None:
-    from robcov import studies
+    from robcov.studies.genes.gene_sets import read_gene_sets, wikipathways
+    from robcov.studies.remote.kegg import KEGG_TERMS, kegg_pathways
 
     if options.kegg:
-        note(studies.KEGG_TERMS)
+        note(KEGG_TERMS)
         with showing_progress():
-            rows = [f"{id_}\t{name}" for id_, name in studies.kegg_pathways(options.kegg).items()]
+            rows = [f"{id_}\t{name}" for id_, name in kegg_pathways(options.kegg).items()]
     else:
-        sets = studies.read_gene_sets(options.gene_sets) if options.gene_sets else studies.wikipathways()
+        sets = read_gene_sets(options.gene_sets) if options.gene_sets else wikipathways()
         rows = [f"{each.id}\t{each.name}\t{len(each.genes)}" for each in sets]
     words = " ".join(options.words).casefold().split()
     if not (found := [row for row in rows if all(word in row.casefold() for word in words)]):

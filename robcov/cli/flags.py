@@ -2,15 +2,17 @@
 
 from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Iterator
-from pathlib import Path
 from types import NoneType, UnionType
-from typing import Any, Literal, Union, get_args, get_origin
+from typing import TYPE_CHECKING, Any, Literal, Union, get_args, get_origin
 
 from pydantic.fields import FieldInfo
 
 from robcov.errors import RobcovError
-from robcov.settings import File, Files, Settings
-from robcov.settings.base import Frozen
+from robcov.settings import File, Settings
+from robcov.settings.base import Frozen, InvalidSetting
+
+if TYPE_CHECKING:
+    from robcov.networks.analysis import Analysis
 
 # A flag that is repeated takes one item at a time, so it has the singular name.
 SINGULAR = {"pathways": "pathway", "methods": "method"}
@@ -87,9 +89,12 @@ def _options(name: str, field: FieldInfo) -> tuple[dict[str, Any], str]:
     return options, " ".join(hints)
 
 
-def read_settings(options: Namespace) -> tuple[Settings, Files]:
-    """The settings that the flags describe, and the paths of their files."""
-    from robcov import studies
+def read_analysis(options: Namespace) -> "Analysis":
+    """The analysis that the flags describe."""
+    from robcov.networks.analysis import Analysis
+    from robcov.networks.entry import with_paths
+    from robcov.studies import paper
+    from robcov.studies.genes.gene_sets import pasted_gene_set
 
     given = vars(options).copy()
     if options.study not in (None, PAPER):
@@ -98,43 +103,18 @@ def read_settings(options: Namespace) -> tuple[Settings, Files]:
         raise RobcovError("--edges and --lam both set the number of connections. Give only one of them.")
     if "genes" in given or "genes.most_variable" in given:  # these replace the default pathways too
         lists = (text.rpartition("=") for text in given.get("genes", []))
-        own = [studies.pasted_gene_set(each[0] or f"List {i}", each[2]) for i, each in enumerate(lists, 1)]
+        own = [pasted_gene_set(each[0] or f"List {i}", each[2]) for i, each in enumerate(lists, 1)]
         given["genes.pathways"] = [*given.get("genes.pathways", []), *own]
     if "genes.gene_sets" in given and not vars(options).get("genes.pathways"):
         raise RobcovError("Choose sets with --pathway. `robcov pathways --gene-sets FILE` lists them.")
 
-    settings = studies.PAPER if options.study == PAPER else Settings()
-    files: dict[File, Path] = {}
-    for stage, name, field in declared():
-        if (value := given.get(_key(stage, name))) is None:
-            continue
-        if File in _kinds(field.annotation) and _is_path(name, value):
-            path = Path(value).expanduser()
-            value = File.of(path.name.encode("utf-8", "replace").decode(), path)
-            files[value] = path
-        try:
-            settings = settings.replace(**{stage: {name: value}} if stage else {name: value})
-        except RobcovError as error:
-            raise RobcovError(f"{flag(name)}: {str(error).partition(': ')[2]}") from None
-    if options.study == PAPER and not settings.preparation.keep:
-        from robcov.studies.paper import paper_group
-
-        keep = paper_group(studies.load_study(settings.source, files).samples)
-        settings = settings.replace(preparation={"keep": keep})
-    return settings, files
-
-
-def _is_path(name: str, text: str) -> bool:
-    """Demos and accessions come first; `./GSE1` names a file of such a name."""
-    from robcov.studies import DEMOS
-    from robcov.studies.geo import accession
-
-    if name == "study":
-        if text in DEMOS or accession(text, "GSE", "GDS"):
-            return False
-        if text.isidentifier() and not Path(text).exists():
-            raise RobcovError(
-                f"'{text}' is not a file, a GSE or GDS accession, or a demo ({', '.join(DEMOS)}). "
-                "Check the name."
-            )
-    return not (name == "platform" and accession(text, "GPL"))
+    analysis = Analysis(paper.PAPER if options.study == PAPER else Settings())
+    for stage, name, _ in declared():
+        if (value := given.get(_key(stage, name))) is not None:
+            try:
+                analysis = with_paths(analysis, **{stage: {name: value}} if stage else {name: value})
+            except InvalidSetting as error:
+                raise RobcovError(f"{flag(name)}: {str(error).partition(': ')[2]}") from None
+    if options.study == PAPER and not analysis.settings.preparation.keep:
+        return analysis.replace(preparation={"keep": paper.paper_group(analysis.study)})
+    return analysis

@@ -145,11 +145,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _dispatch(options: Namespace) -> None:
     if options.version:
-        from importlib.metadata import version
+        from robcov.version import __version__
 
-        print(f"robcov {version('robcov')}")
+        print(f"robcov {__version__}")
     elif options.command is None:
-        from robcov.dashboard.server import serve
+        from robcov.dashboard.runtime.server import serve
 
         if options.port is not None and not 0 < options.port < 2**16:
             raise RobcovError(f"There is no port {options.port}. Choose one from 1 to 65535.")

@@ -1,17 +1,45 @@
 """What surrounds every page: the navigation, the sidebar, and the analysis that the page is given."""
 
 import importlib
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 import streamlit as st
 
-from robcov.dashboard import chart
-from robcov.dashboard.pages import PAGES, Page
+from robcov.dashboard.components import chart
 
 _STYLE = f"<style>{Path(__file__).with_name('shell.css').read_text(encoding='utf-8')}</style>"
 _LOGO = Path(__file__).with_name("logo.svg").read_text(encoding="utf-8")
 _ICON = _LOGO.replace('viewBox="0 0 124 32"', 'viewBox="0 0 32 32"')
+
+
+@dataclass(frozen=True)
+class Page:
+    """A module of `pages`, whose `show` gets the analysis; or in the section Learn, one of `lessons`."""
+
+    title: str
+    address: str
+    module: str
+    icon: str | None = None
+    section: str = ""
+
+
+PAGES = (
+    Page("Networks", "networks", "networks", ":material/hub:"),
+    Page("Data", "data", "data", ":material/table_chart:"),
+    Page("Tuning", "tuning", "tuning", ":material/tune:"),
+    Page("Evidence", "evidence", "evidence", ":material/verified:"),
+    Page("Export", "export", "export", ":material/download:"),
+    Page("One bad sample", "learn-bad-sample", "bad_sample", section="Learn"),
+    Page("Means under heavy tails", "learn-heavy-tails", "heavy_tails", section="Learn"),
+    Page("Many genes, one worst entry", "learn-worst-entry", "worst_entry", section="Learn"),
+    Page("Correlation is not connection", "learn-chain", "chain", section="Learn"),
+    Page("ACLIME step by step", "learn-steps", "steps", section="Learn"),
+    Page("The laboratory", "learn-laboratory", "laboratory", section="Learn"),
+    Page("Spoil real data", "learn-spoilt-study", "spoilt_study", section="Learn"),
+)
+LESSONS = [page for page in PAGES if page.section]
 
 
 def main() -> None:
@@ -48,30 +76,33 @@ def _prepare_analysis() -> bool:
             0.0, "Starting. The very first start also compiles the solver."
         )
     # Imported late, so that the page appears while the numeric libraries load.
-    from robcov.dashboard import background, guard, method_controls, pathway_controls, session, study_controls
+    from robcov.dashboard.controls import method_controls, pathway_controls, study_controls
+    from robcov.dashboard.runtime import background, feedback, session
 
     background.give_way()
     session.start()
     inputs = st.sidebar.container()
     with st.sidebar:
         method_controls.show()  # before the work, so that moving a slider can abandon it
-    guard.settle(status)
+    feedback.settle(status)
     with inputs:
         for controls in (study_controls, pathway_controls):
-            with guard.working():
+            with feedback.working():
                 controls.show()
     session.write_address()
     return session.last_good() is not None
 
 
 def _open(page: Page) -> None:
-    from robcov.dashboard import analyses, guard, session
+    from robcov.dashboard.runtime import analyses, feedback, session
 
-    module, function = page.target.split(":")
-    show = getattr(importlib.import_module(f"robcov.dashboard.{module}"), function)
-    with guard.working():
+    with feedback.working():
         if page.section:
-            show()
+            from robcov.dashboard.pages import lesson
+
+            number = LESSONS.index(page) + 1
+            following = LESSONS[number].address if number < len(LESSONS) else None
+            lesson.show(importlib.import_module(f"robcov.lessons.{page.module}").LESSON, number, following)
         else:
-            show(analyses.shown())
+            importlib.import_module(f"robcov.dashboard.pages.{page.module}").show(analyses.shown())
             session.write_address()

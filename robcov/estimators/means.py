@@ -1,7 +1,6 @@
 """Means for heavy tails, and the effective rank, from Rico and Oliveira's slides.
 
 Each mean takes a vector and gives a number, or takes samples × variables and gives one number a column.
-`delta` is the probability with which its error bound may fail.
 """
 
 import math
@@ -13,8 +12,8 @@ from scipy.spatial.distance import cdist
 
 from robcov.errors import RobcovError
 from robcov.estimators.arrays import Floats, Mask, check_number, checked_symmetric
-from robcov.estimators.huber import huber_location
-from robcov.estimators.median_of_means import block_means, median_of_block_means, pilot_blocks
+from robcov.estimators.pilots.huber import huber_location
+from robcov.estimators.pilots.median_of_means import block_means, median_of_block_means, pilot_blocks
 from robcov.estimators.scaling import reciprocal, robust_location_scale
 
 
@@ -24,6 +23,19 @@ def trimmed_mean(
     """The mean without the k lowest and the k highest values.
 
     By default k = ⌊ηn⌋ + ⌈8 log(1/δ)⌉ with η = `contamination`, or the median if n is too small for that.
+
+    Parameters
+    ----------
+    X : array of shape (n,) or (n, p)
+    delta : float, default=0.05
+        The probability with which the error bound may fail.
+    contamination : float, default=0.0
+    k : int, default=None
+
+    Examples
+    --------
+    >>> float(robcov.trimmed_mean([1, 2, 3, 4, 1000], k=1))
+    3.0
     """
     values = _columns(X)
     n = len(values)
@@ -36,7 +48,21 @@ def trimmed_mean(
 def median_of_means(
     X: ArrayLike, *, delta: float = 0.05, n_blocks: int | None = None, random_state: int = 0
 ) -> Floats:
-    """The median of the means of `n_blocks` shuffled blocks, by default ⌈8 log(1/δ)⌉."""
+    """The median of the means of `n_blocks` shuffled blocks, by default ⌈8 log(1/δ)⌉.
+
+    Parameters
+    ----------
+    X : array of shape (n,) or (n, p)
+    delta : float, default=0.05
+        The probability with which the error bound may fail.
+    n_blocks : int, default=None
+    random_state : int, default=0
+
+    Examples
+    --------
+    >>> float(robcov.median_of_means([1, 2, 1000], n_blocks=3))
+    2.0
+    """
     values = _columns(X)
     return _shaped(median_of_block_means(values, _blocks(values, delta, n_blocks, random_state)), X)
 
@@ -44,7 +70,21 @@ def median_of_means(
 def geometric_median_of_means(
     X: ArrayLike, *, delta: float = 0.05, n_blocks: int | None = None, random_state: int = 0
 ) -> Floats:
-    """The point whose Euclidean distances to the block means of `median_of_means` have the least sum."""
+    """The point whose Euclidean distances to the block means of `median_of_means` have the least sum.
+
+    Parameters
+    ----------
+    X : array of shape (n,) or (n, p)
+    delta : float, default=0.05
+        The probability with which the error bound may fail.
+    n_blocks : int, default=None
+    random_state : int, default=0
+
+    Examples
+    --------
+    >>> robcov.geometric_median_of_means(X).shape
+    (10,)
+    """
     values = _columns(X)
     means = block_means(values, _blocks(values, delta, n_blocks, random_state))
     return _shaped(_geometric_median(means), X)
@@ -54,6 +94,18 @@ def catoni_mean(X: ArrayLike, *, delta: float = 0.05, variance: float | None = N
     """The root y of Σ ψ(a(Xᵢ − y)), with ψ(x) = sign(x) log(1 + |x| + x²/2) and a² = 2 log(2/δ) / nσ².
 
     σ² is `variance`, by default each column's from its MAD.
+
+    Parameters
+    ----------
+    X : array of shape (n,) or (n, p)
+    delta : float, default=0.05
+        The probability with which the error bound may fail.
+    variance : float, default=None
+
+    Examples
+    --------
+    >>> robcov.catoni_mean(X).shape
+    (10,)
     """
     values = _columns(X)
     location, scale = _location_scale(values, "variance", variance, power=2)
@@ -75,6 +127,19 @@ def huber_mean(
     """The root of (10) with Proposition 6's H = (vn / log(2/δ))^(1 / (1 + ε)).
 
     v is `moment`, E|X − μ|^(1 + ε); by default that power of each column's standard deviation from its MAD.
+
+    Parameters
+    ----------
+    X : array of shape (n,) or (n, p)
+    delta : float, default=0.05
+        The probability with which the error bound may fail.
+    epsilon : float, default=1.0
+    moment : float, default=None
+
+    Examples
+    --------
+    >>> robcov.huber_mean(X).shape
+    (10,)
     """
     values = _columns(X)
     check_number("epsilon", epsilon, at_most=1)
@@ -84,7 +149,17 @@ def huber_mean(
 
 
 def effective_rank(covariance: ArrayLike) -> float:
-    """r(Σ) = tr Σ / ‖Σ‖."""
+    """r(Σ) = tr Σ / ‖Σ‖.
+
+    Parameters
+    ----------
+    covariance : array of shape (p, p)
+
+    Examples
+    --------
+    >>> robcov.effective_rank(np.diag([2, 1, 1]))
+    2.0
+    """
     matrix = checked_symmetric(covariance, "covariance")
     if not matrix.any():
         raise RobcovError("covariance is zero, which has no effective rank.")

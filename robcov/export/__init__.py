@@ -1,6 +1,5 @@
 """Results in, files out; and saved analyses back in."""
 
-from robcov.export.bundle import Bundle, export
-from robcov.export.reopening import open_analysis
+import lazy_loader
 
-__all__ = ["Bundle", "export", "open_analysis"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

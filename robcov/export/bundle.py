@@ -8,14 +8,13 @@ from functools import partial
 from itertools import compress
 from os import PathLike
 from pathlib import Path
-from typing import Self
 
 import pandas as pd
 
 from robcov.export import tables
 from robcov.export.folder import write_folder
 from robcov.export.graphml import graphml
-from robcov.export.saved import analysis_toml
+from robcov.export.saved import analysis_toml, held_tables
 from robcov.lazy import cached_property
 from robcov.networks import evidence as resampled
 from robcov.networks.analysis import Analysis
@@ -65,16 +64,12 @@ class Bundle:
             "report.html": self._report,
             "analysis.toml": partial(analysis_toml, analysis, self.folder),
             "repeat.py": SCRIPT.encode,
+            **{file.name: partial(bytes, content) for file, content in held_tables(analysis).items()},
         }
 
     @staticmethod
     def holds_evidence(name: str) -> bool:
         return name in ("edges.csv", "tables.xlsx", "report.html") or name.endswith(".graphml")
-
-    def gather_evidence(self) -> Self:
-        """Do the slow part now, so that every file is then quick to make."""
-        _ = self.edges, self.evidence_tables, self.findings
-        return self
 
     def zipped(self) -> bytes:
         content = io.BytesIO()
@@ -90,7 +85,7 @@ class Bundle:
     @cached_property
     def genes(self) -> pd.DataFrame:
         membership = self.analysis.membership
-        pathways = ["; ".join(compress(membership.names, row)) for row in membership.matrix]
+        pathways = ["; ".join(compress(membership.pathways, row)) for row in membership.matrix]
         parts = [gene_roles(network).assign(pathways=pathways) for network in self.analysis.networks]
         return pd.concat(parts, ignore_index=True)
 
@@ -150,9 +145,30 @@ class Bundle:
         return report(self.analysis, self._svg, self.edges, self.findings, self.evidence_tables)
 
 
+def gathered_bundle(analysis: Analysis, covariance: bool) -> Bundle:
+    """Do the slow part now, so that every file is then quick to make."""
+    bundle = Bundle(analysis, True, covariance)
+    _ = bundle.edges, bundle.evidence_tables, bundle.findings
+    return bundle
+
+
 def export(
     analysis: Analysis, folder: str | PathLike[str], *, evidence: bool | None = None, covariance: bool = False
 ) -> list[str]:
-    """Write what `--out` writes, and return the names. By default the evidence is included if it is quick."""
+    """Write what `--out` writes, and return the names of the files.
+
+    Parameters
+    ----------
+    analysis : Analysis
+    folder : path
+    evidence : bool, default=None
+        By default it is included if it is quick.
+    covariance : bool, default=False
+
+    Examples
+    --------
+    >>> "edges.csv" in robcov.export.export(analysis, "out", evidence=False)
+    True
+    """
     evidence = resampled.is_quick(analysis) if evidence is None else evidence
     return write_folder(Path(folder), Bundle(analysis, evidence, covariance, Path(folder)).makers)

@@ -18,13 +18,13 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Circle
 from matplotlib.ticker import PercentFormatter
 
+from robcov.estimators import catalogue
+from robcov.estimators.network import Network
+from robcov.messages import printable
 from robcov.networks.analysis import Analysis
-from robcov.networks.methods import TITLES
-from robcov.networks.network import Network
 from robcov.plots import style
 from robcov.plots.labels import gene_labels, hubs, pathway_labels
 from robcov.plots.layout import ASPECT, Layout, pathway_layout
-from robcov.studies.wording import printable
 
 PANEL_WIDTH = 3.55  # inches; two fill the width of a journal's page
 HEADING, KEY = 0.42, 0.32  # inches above each panel, and below the last
@@ -85,7 +85,9 @@ def _networks(networks: Sequence[Network], layout: Layout) -> Figure:
 def _heading(axes: Axes, network: Network, letter: str) -> None:
     within = int(network.within.sum())
     counts = f"{within:,} within, {len(network) - within:,} between"
-    axes.text(ASPECT / 2, 1.075, letter + TITLES[network.method], ha="center", size=8.5, weight="bold")
+    axes.text(
+        ASPECT / 2, 1.075, letter + catalogue.title(network.method), ha="center", size=8.5, weight="bold"
+    )
     axes.text(ASPECT / 2, 1.02, counts + (f", λ = {network.lam:.2f}" if network.lam else ""), ha="center")
 
 
@@ -164,7 +166,7 @@ def curve_figure(curve: pd.DataFrame) -> bytes:
             axes.fill_between(edges, share["low"], share["high"], color=style.GREY, alpha=0.2, linewidth=0)
             axes.plot(edges, share["expected"], color=style.GREY, linestyle="dashed", linewidth=1)
             axes.plot(edges, share["observed"], color=style.WITHIN, marker=".")
-            axes.set(title=TITLES[method], xlabel="Connections")
+            axes.set(title=catalogue.title(method), xlabel="Connections")
             axes.spines[["top", "right"]].set_visible(False)
         panels[0].set_ylabel("Share within a pathway")
         panels[0].yaxis.set_major_formatter(PercentFormatter(1, decimals=0))

@@ -4,7 +4,7 @@ import io
 
 import pandas as pd
 
-from robcov.studies.wording import printable
+from robcov.messages import printable
 
 
 def graphml(name: str, genes: pd.DataFrame, edges: pd.DataFrame) -> bytes:

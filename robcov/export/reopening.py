@@ -8,10 +8,10 @@ from pathlib import Path
 
 from robcov.errors import RobcovError
 from robcov.export.saved import MAX_BYTES, SavedAnalysis, parse_analysis
+from robcov.messages import brief
 from robcov.networks.analysis import Analysis
 from robcov.settings import File
-from robcov.studies.streams import Input
-from robcov.studies.wording import brief
+from robcov.studies.formats.streams import Input
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,21 @@ class Reopened:
 def open_analysis(
     path: str | PathLike[str], *, inputs: Iterable[str | PathLike[str]] = (), allow_changed: bool = False
 ) -> Analysis:
-    """The analysis that an analysis.toml describes. `inputs` are further places to look for its files."""
+    """The analysis that an analysis.toml describes.
+
+    Parameters
+    ----------
+    path : path
+    inputs : iterable of paths, default=()
+        Further places to look for its files.
+    allow_changed : bool, default=False
+
+    Examples
+    --------
+    >>> _ = robcov.export.export(analysis, "out", evidence=False)
+    >>> robcov.export.open_analysis("out").edges.equals(analysis.edges)
+    True
+    """
     return reopen(Path(path), [Path(each) for each in inputs], allow_changed).analysis
 
 

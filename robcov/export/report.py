@@ -6,11 +6,11 @@ from importlib.resources import files
 import jinja2
 import pandas as pd
 
+from robcov.estimators import catalogue
 from robcov.export.figure import curve_figure
 from robcov.export.methods_text import methods_paragraph, sources
 from robcov.export.tables import counts_tables, readable
 from robcov.networks.analysis import Analysis
-from robcov.networks.methods import TITLES
 
 MAX_ROWS = 200
 EVIDENCE_TITLES = {
@@ -35,10 +35,10 @@ def report(
     return template.render(
         study=analysis.study,
         table=analysis.table,
-        titles=TITLES,
+        titles={method: catalogue.title(method) for method in analysis.settings.methods},
         figure=figure,
         counts={
-            title.replace("lambda", "λ"): readable(table.assign(method=table["method"].map(TITLES)))
+            title.replace("lambda", "λ"): readable(table.assign(method=table["method"].map(catalogue.title)))
             for title, table in counts_tables(analysis).items()
         },
         notes=[note for network in analysis.networks for note in network.notes],

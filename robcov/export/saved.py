@@ -4,19 +4,21 @@ import hashlib
 import os
 import tomllib
 from contextlib import suppress
-from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 import tomli_w
 from pydantic import Field
 
 from robcov.errors import RobcovError
+from robcov.messages import brief
 from robcov.networks.analysis import Analysis
 from robcov.settings import File, Settings
 from robcov.settings.base import Frozen
-from robcov.studies.wording import brief
+from robcov.studies.formats import parquet
+from robcov.version import __version__
 
-FORMAT = 1
+FORMAT = 2
 MAX_BYTES = 2_000_000
 MAX_DOTS = 100  # in one line; tomllib's time grows with the square of a key's depth
 HEADER = "# A robcov analysis. Repeat it with `robcov run analysis.toml`, or open it in the dashboard.\n"
@@ -57,7 +59,7 @@ class SavedAnalysis(Frozen):
             return "The connections are the same as when the analysis was saved."
         return (
             "The connections differ from the saved ones: an input, a setting or robcov has changed "
-            f"(saved by {brief(self.record.robcov)}, this is {version('robcov')})."
+            f"(saved by {brief(self.record.robcov)}, this is {__version__})."
         )
 
 
@@ -73,7 +75,7 @@ def analysis_toml(analysis: Analysis, folder: Path | None = None) -> bytes:
         content = analysis.files[file]
         inputs.append(Input(file=file, paths=_paths(content, folder) if isinstance(content, Path) else ()))
     record = Record(
-        robcov=version("robcov"),
+        robcov=__version__,
         study_checksum=analysis.study.digest,
         edges_checksum=edges_checksum(analysis),
         inputs=tuple(inputs),
@@ -81,6 +83,12 @@ def analysis_toml(analysis: Analysis, folder: Path | None = None) -> bytes:
     settings = analysis.settings.replace(genes={"pathways": analysis.gene_sets, "gene_sets": None})
     values = settings.model_dump(exclude_none=True) | {"record": record.model_dump()}
     return (HEADER + tomli_w.dumps({"format": FORMAT, **values})).encode()
+
+
+def held_tables(analysis: Analysis) -> dict[File, bytes]:
+    """A study that came from memory has no other home, so it is saved beside analysis.toml."""
+    contents = {file: analysis.files[file] for file in analysis.settings.files if file.name == parquet.NAME}
+    return {file: content for file, content in contents.items() if isinstance(content, bytes)}
 
 
 def _paths(path: Path, folder: Path | None) -> tuple[str, ...]:
@@ -107,9 +115,16 @@ def parse_analysis(content: bytes, name: str = "analysis.toml") -> SavedAnalysis
     # Defaults must not stand in for these, or a cut-off file would give the demo's network.
     if not all(isinstance(values.get(stage), dict) for stage in ("source", "genes", "tuning")):
         raise RobcovError(f"{name} is incomplete: it needs [source], [genes] and [tuning]. {remedy}")
+    if number < 2:
+        _from_format_1(values)
     try:
         return SavedAnalysis(
             record=Record.checked(values.pop("record", {})), settings=Settings.checked(values)
         )
     except RobcovError as error:
         raise RobcovError(f"{name} has a wrong entry, {brief(error).rstrip('.')}. Correct it.") from None
+
+
+def _from_format_1(values: dict[str, Any]) -> None:
+    if isinstance(values.get("pilot"), dict):
+        values["pilot"].pop("rank_scale", None)  # it changed no network

@@ -7,11 +7,11 @@ from datetime import datetime
 import numpy as np
 import pandas as pd
 
+from robcov.estimators import catalogue
+from robcov.estimators.network import Network
+from robcov.messages import printable
 from robcov.networks.analysis import Analysis
 from robcov.networks.counts import counts_table
-from robcov.networks.methods import TITLES
-from robcov.networks.network import Network
-from robcov.studies.wording import printable
 
 FORMULA_SIGNS = ("=", "+", "-", "@")
 EQUAL = "Equal tuning parameters"
@@ -114,7 +114,7 @@ def latex(analysis: Analysis) -> bytes:
         title = title.replace("lambda", r"$\lambda$")
         lines += [r"\hline", rf"\multicolumn{{6}}{{l}}{{\textit{{{title}}}}} \\"]
         for method, *cells in readable(counts.drop(columns="chance_share")).to_numpy():
-            lines.append(" & ".join([TITLES[method], *cells]).translate({ord("%"): r"\%"}) + r" \\")
+            lines.append(" & ".join([catalogue.title(method), *cells]).translate({ord("%"): r"\%"}) + r" \\")
     caption = printable(
         f"Connections within and between pathways ({'; '.join(analysis.table.pathways)}) in "
         f"{analysis.study.name}: {len(analysis.values)} samples, {len(analysis.genes)} genes. "

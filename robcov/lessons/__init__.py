@@ -1,1 +1,1 @@
-"""The numbers behind each lesson: plain functions of its controls and a seed, which call the library."""
+"""One module a lesson: its numbers, its figure and its words, declared as a `Lesson`."""

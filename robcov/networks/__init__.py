@@ -1,1 +1,5 @@
 """Settings and a study in, networks, counts and evidence out."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -5,9 +5,10 @@ import pandas as pd
 from scipy import sparse
 
 from robcov.estimators.arrays import Floats, Ints
+from robcov.estimators.method import Sparsity
+from robcov.estimators.splits import Observations
 from robcov.networks.analysis import Analysis
 from robcov.parallel import serial_blas
-from robcov.settings import Pilot, Tuning
 
 _NEIGHBOURS = 3
 _QUICK_GENES = 300  # up to which the paper's two networks cost next to nothing
@@ -20,20 +21,19 @@ def affinity(analysis: Analysis) -> sparse.csr_array:
     if n_genes > _QUICK_GENES:
         return ties
     ties = ties / ties.max()
-    usual, tuning = analysis.replace(pilot=Pilot()), Tuning(edges=min(n_genes, n_genes**2 // 8 + 1, 120))
+    sparsity = Sparsity(min(n_genes, n_genes**2 // 8 + 1, 120))
     for method in ("sample", "huber"):
-        chosen = usual.fit(method).select(tuning)
+        chosen = analysis.untuned.fit(method).select(sparsity)
         edges = sparse.csr_array((np.ones(len(chosen.rows)), (chosen.rows, chosen.columns)), shape=ties.shape)
         ties = ties + edges + edges.T
     return ties
 
 
-def clustered_ranks(analysis: Analysis) -> Ints:
+def clustered_ranks(data: Observations) -> Ints:
     """Each gene's place in an order that keeps correlated genes together."""
     from scipy.cluster.hierarchy import leaves_list, linkage
 
-    genes = analysis.table.expression
-    return analysis.cached("clustered", lambda: np.argsort(leaves_list(linkage(genes.rank().T, "ward"))))
+    return np.argsort(leaves_list(linkage(pd.DataFrame(data.values).rank().T, "ward")))
 
 
 def _rank_partners(X: Floats) -> sparse.csr_array:

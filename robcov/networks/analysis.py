@@ -1,8 +1,9 @@
 """An analysis: the stages from settings to networks, each computed on demand and kept."""
 
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from collections.abc import Hashable
+from dataclasses import dataclass, field, replace
+from html import escape
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,174 +11,159 @@ import pandas as pd
 from robcov import progress, studies
 from robcov.errors import RobcovError
 from robcov.estimators.arrays import Floats
-from robcov.estimators.cross_validation import Curve, cross_validate_aclime
-from robcov.estimators.projection import GAP
-from robcov.estimators.refit import refit_edges
-from robcov.estimators.rules import apply_rule, level_for_edges
+from robcov.estimators.catalogue import Configured, declaration, title
+from robcov.estimators.method import Fit, Sparsity
+from robcov.estimators.network import Network
 from robcov.estimators.scaling import rate
+from robcov.estimators.splits import Observations
+from robcov.estimators.thresholding.rules import level_for_edges, thresholded_network
 from robcov.lazy import cached_property
 from robcov.networks.cache import StageCache
 from robcov.networks.counts import Membership, counts_table
-from robcov.networks.methods import TITLES, AclimeFit, Fit, fit_method, pilot_of
-from robcov.networks.network import Network
-from robcov.settings import Files, GeneSet, Settings, Tuning
-
-Result = TypeVar("Result")
+from robcov.settings import Files, GeneSet, Settings
+from robcov.settings.base import Frozen
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Analysis:
-    """`files` holds the content of every `File` in the settings. Analyses that share a cache share work."""
+    """The stages from a study to its networks, each computed when first needed. See also `analyze`.
+
+    Parameters
+    ----------
+    settings : Settings, default=Settings()
+    files : dict of File to Path or bytes, default={}
+        The content of every file that the settings name.
+    cache : StageCache, default=StageCache()
+        Analyses that share a cache share their work.
+
+    Examples
+    --------
+    >>> robcov.Analysis().replace(tuning={"edges": 50}).network("huber").edges.shape[0]
+    50
+    """
 
     settings: Settings = field(default_factory=Settings)
-    files: Files = field(default_factory=dict, repr=False)
-    cache: StageCache = field(default_factory=StageCache, repr=False)
+    files: Files = field(default_factory=dict)
+    cache: StageCache = field(default_factory=StageCache)
 
     def __post_init__(self) -> None:
+        if not isinstance(self.settings, Settings):
+            raise RobcovError("Analysis takes Settings. To analyse data, call robcov.analyze(data).")
         # Before any look-up: knowing a file's checksum must not reveal what another visitor made of it.
         for file in self.settings.files:
             if file not in self.files:
                 raise RobcovError(f"This analysis needs the file {file.name}. Supply it again.")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Analysis, (self.settings, self._files_of(self.settings))
+
+    def __repr__(self) -> str:
+        study = self.settings.source.study
+        return f"Analysis of {getattr(study, 'name', study)} by {', '.join(self.settings.methods)}"
+
+    def _repr_html_(self) -> str:
+        heading = escape(f"{self!r}: {len(self.values):,} samples, {len(self.genes):,} genes")
+        counts = self.counts.to_html(index=False, na_rep="–", float_format="{:.3g}".format)
+        notes = "".join(f"<li>{escape(note)}</li>" for note in self.table.notes)
+        return f"<p><b>{heading}</b></p>{counts}<ul>{notes}</ul>"
+
+    @property
+    def cache_key(self) -> Hashable:
+        return self.settings
 
     def replace(self, **changes: Any) -> "Analysis":
         """The analysis with some settings changed, as in `analysis.replace(tuning={"edges": 50})`."""
         return Analysis(self.settings.replace(**changes), self.files, self.cache)
 
     @cached_property
+    def untuned(self) -> "Analysis":
+        """The same table of genes with all later settings at their defaults, for stages that ignore them."""
+        now = self.settings
+        return replace(
+            self, settings=Settings(source=now.source, preparation=now.preparation, genes=now.genes)
+        )
+
+    def _files_of(self, stage: Frozen) -> Files:
+        return {file: self.files[file] for file in stage.files}
+
+    @cached_property
     def study(self) -> studies.Study:
-        source = self.settings.source
-        return self.cache.get(source, lambda: studies.load_study(source, self.files))
+        return self.cache.call(studies.load_study, self.settings.source, self._files_of(self.settings.source))
 
     @cached_property
     def prepared(self) -> studies.PreparedStudy:
-        source, preparation = self.settings.source, self.settings.preparation
-        return self.cache.get((source, preparation), lambda: studies.prepare(self.study, preparation))
+        return self.cache.call(studies.prepare, self.study, self.settings.preparation)
 
     @cached_property
     def gene_sets(self) -> tuple[GeneSet, ...]:
-        genes = self.settings.genes
-        return self.cache.get(genes, lambda: studies.resolve_pathways(genes, self.files))
-
-    @property
-    def table_key(self) -> Hashable:
-        """The settings that the table of genes depends on."""
-        return self.settings.source, self.settings.preparation, self.settings.genes
-
-    def cached(self, key: Hashable, compute: Callable[[], Result]) -> Result:
-        """Keep a result that depends on the table of genes, and otherwise only on what `key` holds."""
-        return self.cache.get((self.table_key, key), compute)
+        return self.cache.call(
+            studies.resolve_pathways, self.settings.genes, self._files_of(self.settings.genes)
+        )
 
     @cached_property
     def table(self) -> studies.GeneTable:
-        def select() -> studies.GeneTable:
-            gene_sets = self.gene_sets  # first, so that a mistyped name fails before a long download
-            return studies.select_genes(self.prepared, gene_sets, self.settings.genes.most_variable)
-
-        return self.cached("table", select)
+        # Keyed on the settings, so that a large study is not read again for a table that is still kept.
+        return self.cache.call(_table, self.untuned)
 
     @cached_property
-    def values(self) -> Floats:
-        return self.table.expression.to_numpy(dtype=np.float64)
+    def observations(self) -> Observations:
+        return self.cache.call(_observations, self.table)
 
     @cached_property
     def membership(self) -> Membership:
-        return self.cached("membership", lambda: Membership.of(self.genes, self.table.pathways))
+        return self.cache.call(_membership, self.table)
+
+    @property
+    def values(self) -> Floats:
+        return self.observations.values
 
     @property
     def genes(self) -> pd.Index:
         return self.table.expression.columns
 
-    def fit_key(self, method: str) -> Hashable:
-        """The settings that a method's fit depends on: moving K leaves the sample covariance alone."""
-        if method == "stable":
-            return method
-        options = tuple(vars(pilot_of(method, self.settings.pilot)).items())
-        return method, options, self.settings.pilot.epsilon
-
     def fit(self, method: str) -> Fit:
-        def compute() -> Fit:
-            values, settings = self.values, self.settings
-            progress.report(f"Estimating: {TITLES[method]}")
-            return fit_method(method, values, settings.pilot, self.table.subjects)
+        return self.cache.call(_fit, Configured.of(method, self.settings), self.observations)
 
-        return self.cached(("fit", self.fit_key(method)), compute)
+    def estimate(self, method: str, sparsity: Sparsity | None = None) -> Network:
+        """The network with only the columns that come from the method itself."""
+        sparsity = sparsity or Sparsity.of(self.settings.tuning)
+        return self.cache.call(_estimate, method, self.fit(method), sparsity, self.membership)
 
-    def cross_validation(self, method: str) -> Curve:
-        """The held-out loss of an ACLIME method's refitted network over λ and δ."""
-        pilot, seed = self.settings.pilot, self.settings.evidence.seed
-        return self.cached(
-            ("cross-validation", self.fit_key(method), seed),
-            lambda: cross_validate_aclime(
-                self.values,
-                pilot_of(method, pilot),
-                groups=self.table.subjects,
-                refit=True,
-                epsilon=pilot.epsilon,
-                random_state=seed,
-            ),
-        )
+    def network(self, method: str, *, resampled: bool = False) -> Network:
+        """The method's network. With `resampled` its edges also get the slow columns, such as `frequency`."""
+        from robcov.networks.edge_columns import EDGE_COLUMNS  # their functions take an Analysis
 
-    def tuning_of(self, method: str) -> Tuning:
-        """The chosen tuning, with λ and δ filled in where they are left to cross-validation."""
-        tuning = self.settings.tuning
-        if method == "stable" or tuning.lam or tuning.edges:
-            return tuning
-        curve = self.cross_validation(method)
-        return tuning.model_copy(update={"lam": curve.best_lam, "delta": curve.best_delta})
-
-    def network(self, method: str, tuning: Tuning | None = None) -> Network:
-        chosen = tuning or self.tuning_of(method)
-        return self.cached(("network", self.fit_key(method), chosen), lambda: self._network(method, chosen))
-
-    def _network(self, method: str, tuning: Tuning) -> Network:
-        fit = self.fit(method)
-        chosen = fit.select(tuning)
-        rows, columns = chosen.rows, chosen.columns
-        return Network(
-            method=method,
-            genes=self.genes,
-            rows=rows,
-            columns=columns,
-            weights=refit_edges(fit.definite, rows, columns).partial_correlations,
-            within=self.membership.within(rows, columns),
-            lam=chosen.lam,
-            delta=chosen.delta,
-            notes=_departures(TITLES[method], fit, tuning, len(rows)),
-        )
+        wanted = {name: each for name, each in EDGE_COLUMNS.items() if resampled or not each.resampled}
+        columns = {name: each.compute(self, method) for name, each in wanted.items() if each.compute}
+        return self.estimate(method).assign(**columns)
 
     def covariance_network(self, method: str) -> Network:
         """The pilot's correlations thresholded by (3), to as many edges as the method's own network has."""
-        fit, n_edges, rule = self.fit(method), len(self.network(method)), self.settings.tuning.rule
-        level_per_lam = rate(len(self.values), len(self.genes), self.settings.pilot.epsilon)
-
-        def compute() -> Network:
-            level = level_for_edges(fit.correlation, n_edges)
-            rows, columns = np.nonzero(np.triu(np.abs(fit.correlation) > level, 1))
-            weights = np.clip(apply_rule(fit.correlation[rows, columns], level, rule), -1, 1)
-            within, lam = self.membership.within(rows, columns), level / level_per_lam
-            return Network(method, self.genes, rows, columns, weights, within, lam, measure="correlation")
-
-        return self.cached(("covariance", self.fit_key(method), n_edges, rule, level_per_lam), compute)
+        unit, rule = (
+            rate(len(self.values), len(self.genes), self.settings.pilot.epsilon),
+            self.settings.tuning.rule,
+        )
+        network = self.cache.call(
+            _thresholded, method, self.fit(method), len(self.estimate(method)), rule, unit
+        )
+        return self.membership.label(network)
 
     @cached_property
     def networks(self) -> tuple[Network, ...]:
-        return tuple(self.network(method) for method in self.settings.methods)
+        return tuple(map(self.network, self.settings.methods))
 
     @cached_property
     def networks_equal_lambda(self) -> tuple[Network, ...]:
-        """Every ACLIME method at the sample covariance's λ and δ: the right half of Table 3."""
-        methods = [method for method in self.settings.methods if method != "stable"]
-        if not methods:
+        """Every method with a penalty at the sample covariance's λ and δ: the right half of Table 3."""
+        if not (methods := [method for method in self.settings.methods if declaration(method).has_penalty]):
             return ()
-        sample = self.network("sample")
-        tuning = self.settings.tuning
-        if tuning.lam is None:
-            tuning = tuning.model_copy(update={"lam": sample.lam, "delta": sample.delta})
-        return tuple(sample if method == "sample" else self.network(method, tuning) for method in methods)
+        sample = self.estimate("sample")
+        equal = Sparsity(lam=sample.lam, delta=sample.delta or 2.0)
+        return tuple(sample if method == "sample" else self.estimate(method, equal) for method in methods)
 
     @cached_property
     def counts(self) -> pd.DataFrame:
-        return counts_table(self.networks, self.membership)
+        return counts_table(map(self.estimate, self.settings.methods), self.membership)
 
     @cached_property
     def counts_equal_lambda(self) -> pd.DataFrame:
@@ -186,25 +172,36 @@ class Analysis:
     @cached_property
     def edges(self) -> pd.DataFrame:
         """Each method's edges, strongest first."""
-        tables = [each.edges.iloc[np.argsort(-np.abs(each.weights), kind="stable")] for each in self.networks]
-        return pd.concat(tables, ignore_index=True)
+        return pd.concat([network.edges for network in self.networks], ignore_index=True)
 
     def precision(self, method: str) -> pd.DataFrame:
-        """The precision matrix on the correlation scale: as printed for ACLIME, refitted for `stable`."""
-        fit, network = self.fit(method), self.network(method)
-        if isinstance(fit, AclimeFit) and network.lam and network.delta:
-            matrix = fit.path.with_delta(network.delta).precision(network.lam)
-        else:
-            matrix = refit_edges(fit.definite, network.rows, network.columns).precision
-        return pd.DataFrame(matrix, index=self.genes, columns=self.genes)
+        """The precision matrix on the correlation scale: as printed for ACLIME, and otherwise refitted."""
+        return pd.DataFrame(self.fit(method).precision(self.estimate(method)), self.genes, self.genes)
 
 
-def _departures(title: str, fit: Fit, tuning: Tuning, n_edges: int) -> tuple[str, ...]:
-    notes = []
-    if tuning.lam is None and n_edges > tuning.edges > 0:
-        notes.append(f"{title}: {n_edges} connections in place of {tuning.edges}, because of a tie.")
-    elif tuning.lam is None and n_edges < tuning.edges:
-        notes.append(f"{title}: {tuning.edges} connections cannot be reached; it gives {n_edges} at most.")
-    if isinstance(fit, AclimeFit) and fit.source.gap > GAP:
-        notes.append(f"{title}: its projection is certified to within {fit.source.gap:.1%} of the best.")
-    return tuple(notes)
+def _table(analysis: Analysis) -> studies.GeneTable:
+    gene_sets = analysis.gene_sets  # first, so that a mistyped name fails before a long download
+    return studies.select_genes(analysis.prepared, gene_sets, analysis.settings.genes.most_variable)
+
+
+def _observations(table: studies.GeneTable) -> Observations:
+    return Observations(table.expression.to_numpy(dtype=np.float64), table.subjects)
+
+
+def _membership(table: studies.GeneTable) -> Membership:
+    return Membership(table.expression.columns, table.pathways)
+
+
+def _fit(method: Configured, data: Observations) -> Fit:
+    progress.report(f"Estimating: {title(method.name)}")
+    return method.fit(data)
+
+
+def _estimate(method: str, fit: Fit, sparsity: Sparsity, membership: Membership) -> Network:
+    network = membership.label(fit.network(sparsity, method))
+    return replace(network, notes=tuple(f"{title(method)}: {note}" for note in network.notes))
+
+
+def _thresholded(method: str, fit: Fit, n_edges: int, rule: str, level_per_lam: float) -> Network:
+    level = level_for_edges(fit.correlation, n_edges)
+    return thresholded_network(fit.correlation, level, rule, level / level_per_lam, method)

@@ -3,21 +3,44 @@
 import copy
 import sys
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from contextlib import AbstractContextManager, nullcontext
-from typing import Any, Self, TypeVar
-from weakref import WeakValueDictionary
+from typing import Any, ParamSpec, Self, TypeVar
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
 import pandas as pd
 from cachetools import LRUCache
 
 from robcov import progress
+from robcov.settings import File
 
 Result = TypeVar("Result")
+Arguments = ParamSpec("Arguments")
 Gate = Callable[[], AbstractContextManager[object]]
 
 _MISSING = object()
 _ENTRY_BYTES = 50_000  # charged to every entry, so that small ones cannot pile up without bound
+_origins: WeakKeyDictionary[object, Hashable] = WeakKeyDictionary()
+
+
+def stage_key(stage: Callable[..., object], *arguments: object, **keywords: object) -> Hashable:
+    """A stage sees nothing but its arguments, so nothing that decides its result can be left out."""
+    if getattr(stage, "__closure__", None) or hasattr(stage, "__self__"):
+        raise TypeError(f"{stage} can see more than its arguments. Use a plain function.")
+    return stage, *map(_key, arguments), _key(keywords)
+
+
+def _key(argument: Any) -> Hashable:
+    """An earlier stage's result stands for how it was made, and a file's checksum for its content."""
+    if isinstance(argument, Mapping):
+        return tuple(name if isinstance(name, File) else (name, _key(argument[name])) for name in argument)
+    if _is_opaque(argument):
+        return getattr(argument, "cache_key", None) or _origins.get(argument, argument)
+    return argument
+
+
+def _is_opaque(value: object) -> bool:
+    return type(value).__hash__ is object.__hash__ and hasattr(value, "__dict__")
 
 
 class StageCache:
@@ -38,7 +61,11 @@ class StageCache:
         view._gate = gate
         return view
 
-    def get(self, key: Hashable, compute: Callable[[], Result]) -> Result:
+    def call(
+        self, stage: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
+    ) -> Result:
+        """The stage's result. Arguments are hashable, or are the results of other stages."""
+        key = stage_key(stage, *args, **kwargs)
         with self._lock:
             result: Any = self._results.get(key, _MISSING)
             if result is not _MISSING:
@@ -51,8 +78,10 @@ class StageCache:
             with self._lock:
                 result = self._results.get(key, _MISSING)
             if result is _MISSING:
-                result = compute()
+                result = stage(*args, **kwargs)
                 with self._lock:
+                    if _is_opaque(result):
+                        _origins.setdefault(result, key)
                     self._results[key] = result
             return result
 

@@ -1,31 +1,35 @@
 """Connections within and between pathways: Table 3, with the share that chance would give."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from typing import Self
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from robcov.estimators.arrays import Ints, Mask
+from robcov.estimators.network import Network
 from robcov.lazy import cached_property
-from robcov.networks.network import Network
 
 
 @dataclass(frozen=True, eq=False)
 class Membership:
-    """Which genes (rows of `matrix`) belong to which pathways (its columns, called `names`)."""
+    """Which genes (rows of `matrix`) belong to which pathways (its columns)."""
 
-    names: tuple[str, ...]
-    matrix: Mask
+    genes: pd.Index
+    pathways: Mapping[str, Sequence[str]]
 
-    @classmethod
-    def of(cls, genes: pd.Index, pathways: Mapping[str, tuple[str, ...]]) -> Self:
-        return cls(tuple(pathways), np.column_stack([genes.isin(members) for members in pathways.values()]))
+    @cached_property
+    def matrix(self) -> Mask:
+        return np.column_stack([self.genes.isin(members) for members in self.pathways.values()])
 
     def within(self, rows: Ints, columns: Ints) -> Mask:
         """Whether the two genes of each pair share a pathway."""
         return np.asarray((self.matrix[rows] & self.matrix[columns]).any(axis=1))
+
+    def label(self, network: Network) -> Network:
+        """The network on these genes, with each edge's `kind`."""
+        kind = np.where(self.within(network.rows, network.columns), "within", "between")
+        return replace(network, genes=self.genes, pathways=self.pathways).assign(kind=kind)
 
     @cached_property
     def chance_share(self) -> float:

@@ -1,24 +1,16 @@
-"""One gene or one pair of genes, close up."""
+"""A closer look: at one gene, at one pair of genes, and at what two networks share."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from robcov.estimators.arrays import Floats, Mask
-from robcov.estimators.huber import huber_location, huber_threshold
+from robcov.estimators.network import Network
+from robcov.estimators.pilots.huber import huber_location, huber_threshold
 from robcov.estimators.scaling import robust_location_scale
 from robcov.networks.analysis import Analysis
-from robcov.networks.subsets import touching
-
-
-@dataclass(frozen=True)
-class PairEstimate:
-    """`partial_correlation` is None where the method does not connect the pair."""
-
-    method: str
-    correlation: float
-    partial_correlation: float | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +19,6 @@ class Pair:
 
     expression: pd.DataFrame
     excess: Floats
-    estimates: tuple[PairEstimate, ...]
 
     @property
     def clipped(self) -> Mask:
@@ -42,22 +33,22 @@ def describe_pair(analysis: Analysis, first: int, second: int) -> Pair:
     standardised = (values - location) / scale
     products = (standardised - huber_location(standardised, h)).prod(axis=1, keepdims=True)
     excess = np.maximum(np.abs(products - huber_location(products, h))[:, 0] - h, 0)
-    estimates = []
-    for network in analysis.networks:
-        weights = network.weights[touching(network, [first, second])]
-        correlation = float(analysis.fit(network.method).correlation[first, second])
-        estimates.append(
-            PairEstimate(network.method, correlation, float(weights[0]) if len(weights) else None)
-        )
-    return Pair(analysis.table.expression.iloc[:, [first, second]], excess, tuple(estimates))
+    return Pair(analysis.table.expression.iloc[:, [first, second]], excess)
 
 
-def neighbours(analysis: Analysis, gene: int) -> pd.DataFrame:
+def neighbours(networks: Sequence[Network], gene: int) -> pd.DataFrame:
     """The gene's partial correlations, one column a method. Partners that more methods find come first."""
-    columns = {}
-    for network in analysis.networks:
-        own = touching(network, [gene])
-        partners = network.rows[own] + network.columns[own] - gene
-        columns[network.method] = pd.Series(network.weights[own], analysis.genes[partners])
-    table = pd.DataFrame(columns)
+    own = (network.subset(network.touching([gene])) for network in networks)
+    table = pd.DataFrame(
+        {each.method: pd.Series(each.weights, each.genes[each.rows + each.columns - gene]) for each in own}
+    )
     return table.iloc[np.lexsort((-table.abs().max(axis=1), -table.count(axis=1)))]
+
+
+def difference(first: Network, second: Network) -> tuple[Network, Network, Network]:
+    """The edges of only the first, of both, and of only the second. A shared edge has the mean weight."""
+    both, in_first, in_second = np.intersect1d(first.codes, second.codes, return_indices=True)
+    mean = (first.weights[in_first] + second.weights[in_second]) / 2
+    shared = replace(first.subset(in_first), attributes={"partial_correlation": mean})
+    shared = shared.assign(kind=first.attributes["kind"][in_first])
+    return first.subset(~np.isin(first.codes, both)), shared, second.subset(~np.isin(second.codes, both))

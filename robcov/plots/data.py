@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from robcov.messages import brief
 from robcov.plots.style import (
     GREY,
     METHOD_COLOURS,
@@ -15,9 +16,8 @@ from robcov.plots.style import (
     figure,
     plain,
 )
-from robcov.studies.adjustment import quantity
-from robcov.studies.overview import Components, Tails
-from robcov.studies.wording import brief
+from robcov.studies.preparation.adjustment import quantity
+from robcov.studies.preparation.overview import Components, Tails
 
 _MAX_GROUPS = 20
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from robcov.estimators.arrays import Floats
-from robcov.networks.groups import GroupComparison
+from robcov.networks.evidence.groups import GroupComparison
 from robcov.plots import style
 from robcov.plots.layout import Layout
 from robcov.plots.network import Panel, network_figure

@@ -11,12 +11,13 @@ from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
 from robcov.estimators.arrays import Floats, Ints
+from robcov.estimators.method import Sparsity
+from robcov.estimators.network import Network
 from robcov.networks.affinity import affinity
 from robcov.networks.analysis import Analysis
 from robcov.networks.counts import Membership
 from robcov.parallel import serial_blas
 from robcov.plots.style import GREY, PATHWAY_COLOURS, PATHWAY_SYMBOLS
-from robcov.settings import Pilot, Tuning
 
 ASPECT = 1.2  # a layout fills [0, ASPECT] × [0, 1]
 SEVERAL = "In several"
@@ -48,22 +49,34 @@ class Layout:
 
 
 def pathway_layout(analysis: Analysis) -> Layout:
-    return analysis.cached(
-        "pathway layout", lambda: arrange(analysis.genes, analysis.table.pathways, affinity(analysis))
+    return analysis.cache.call(_by_pathway, analysis.untuned)
+
+
+def _by_pathway(analysis: Analysis) -> Layout:
+    return arrange(analysis.genes, analysis.table.pathways, affinity(analysis))
+
+
+def network_layout(network: Network) -> Layout:
+    """For a network on its own: by pathway if it has several, and otherwise by springs."""
+    ties = sparse.coo_array(
+        (np.ones(len(network)), (network.rows, network.columns)), shape=(len(network.genes),) * 2
     )
+    ties = sparse.csr_array(ties + ties.T + 0.01 * sparse.eye_array(len(network.genes)))
+    layout = arrange(network.genes, network.pathways or {"": network.genes}, ties)
+    return layout if len(network.pathways) > 1 else _with_springs(layout, [network])
 
 
 def arrange(
     genes: pd.Index, pathways: Mapping[str, Sequence[str]], ties: sparse.csr_array | None = None
 ) -> Layout:
     """One disc a pathway, evenly filled, in which genes with `ties` lie near each other."""
-    membership = Membership.of(genes, {name: tuple(members) for name, members in pathways.items()})
-    n_pathways = len(membership.names)
+    membership = Membership(genes, pathways)
+    n_pathways = len(pathways)
     home = np.where(membership.matrix.sum(axis=1) == 1, membership.matrix.argmax(axis=1), n_pathways)
     present, group_of, sizes = np.unique(home, return_inverse=True, return_counts=True)
     centres, radii = _fitted(*_packed(np.sqrt(sizes) + 0.7))
     groups = tuple(
-        Group(*_identity(membership.names, index), x, y, radius)
+        Group(*_identity(list(pathways), index), x, y, radius)
         for index, (x, y), radius in zip(present, centres.tolist(), radii.tolist(), strict=True)
     )
     members = [np.flatnonzero(group_of == index) for index in range(len(groups))]
@@ -151,31 +164,36 @@ def _fitted(centres: Floats, radii: Floats) -> tuple[Floats, Floats]:
 
 def force_layout(analysis: Analysis) -> Layout:
     """Springs along the edges that any of the methods has at a fixed, middling tuning."""
+    return analysis.cache.call(_by_force, analysis.untuned, tuple(sorted(analysis.settings.methods)))
 
-    def compute() -> Layout:
-        import networkx as nx
 
-        start, n_genes = pathway_layout(analysis), len(analysis.genes)
-        tuning = Tuning(edges=min(n_genes, MAX_SPRINGS, math.comb(n_genes, 2) // 2 + 1))
-        graph = nx.empty_graph(n_genes + 1)
-        # A weak spring to one unseen node keeps the separate parts from drifting off.
-        graph.add_edges_from(((gene, n_genes) for gene in range(n_genes)), weight=0.03)
-        for network in analysis.replace(pilot=Pilot(), tuning=tuning).networks:
-            graph.add_edges_from(
-                zip(network.rows.tolist(), network.columns.tolist(), strict=True), weight=0.5
-            )
-        if n_genes > MAX_SPRINGS:  # the unconnected genes stay where they are
-            graph.remove_nodes_from([gene for gene in range(n_genes) if graph.degree[gene] == 1])
-        first = dict(enumerate([*start.xy, np.array([ASPECT / 2, 0.5])]))
-        with serial_blas():
-            placed = nx.spring_layout(graph, pos=first, iterations=100 if n_genes < 500 else 25, seed=0)
-        xy, moved = start.xy.copy(), [gene for gene in graph if gene < n_genes]
-        if moved:
-            xy[moved] = _spread(np.array([placed[gene] for gene in moved], dtype=np.float64))
-        groups = tuple(replace(group, radius=0.0) for group in start.groups)
-        return replace(start, xy=xy.round(4), groups=groups)
+def _by_force(analysis: Analysis, methods: tuple[str, ...]) -> Layout:
+    n_genes = len(analysis.genes)
+    sparsity = Sparsity(min(n_genes, MAX_SPRINGS, math.comb(n_genes, 2) // 2 + 1))
+    return _with_springs(
+        pathway_layout(analysis), [analysis.estimate(method, sparsity) for method in methods]
+    )
 
-    return analysis.cached(("force layout", frozenset(analysis.settings.methods)), compute)
+
+def _with_springs(start: Layout, networks: Sequence[Network]) -> Layout:
+    import networkx as nx
+
+    n_genes = len(start.genes)
+    graph = nx.empty_graph(n_genes + 1)
+    # A weak spring to one unseen node keeps the separate parts from drifting off.
+    graph.add_edges_from(((gene, n_genes) for gene in range(n_genes)), weight=0.03)
+    for network in networks:
+        graph.add_edges_from(zip(network.rows.tolist(), network.columns.tolist(), strict=True), weight=0.5)
+    if n_genes > MAX_SPRINGS:  # the unconnected genes stay where they are
+        graph.remove_nodes_from([gene for gene in range(n_genes) if graph.degree[gene] == 1])
+    first = dict(enumerate([*start.xy, np.array([ASPECT / 2, 0.5])]))
+    with serial_blas():
+        placed = nx.spring_layout(graph, pos=first, iterations=100 if n_genes < 500 else 25, seed=0)
+    xy, moved = start.xy.copy(), [gene for gene in graph if gene < n_genes]
+    if moved:
+        xy[moved] = _spread(np.array([placed[gene] for gene in moved], dtype=np.float64))
+    groups = tuple(replace(group, radius=0.0) for group in start.groups)
+    return replace(start, xy=xy.round(4), groups=groups)
 
 
 def _spread(xy: Floats) -> Floats:

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from robcov.estimators.arrays import Floats, Ints
-from robcov.networks.subsets import touching
 from robcov.plots import style
 from robcov.plots.labels import shortened
 from robcov.plots.layout import Layout
@@ -95,7 +94,7 @@ def _edges(panel: Panel, places: Ints, focus: Sequence[int]) -> Trace:
             "color": np.where(network.within, style.WITHIN, style.BETWEEN),
             "symbol": np.where(network.weights > 0, "square", "square-open"),
             "size": sizes,
-            "opacity": np.where(touching(network, focus), 1, 0.15),
+            "opacity": np.where(network.touching(focus), 1, 0.15),
             "line": {"width": np.where(network.weights > 0, 0, 1.3)},
         },
         "hovertext": edge_descriptions(panel),

@@ -3,17 +3,22 @@
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from robcov.estimators.arrays import Floats, Mask
-from robcov.networks.network import Network
-from robcov.networks.subsets import touching
+from robcov.estimators.catalogue import title
+from robcov.estimators.network import Network
+from robcov.networks.edge_columns import EDGE_COLUMNS
 from robcov.plots import style
 from robcov.plots.labels import Label, gene_labels, hubs, pathway_labels
-from robcov.plots.layout import ASPECT, Layout
+from robcov.plots.layout import ASPECT, Layout, network_layout
 from robcov.plots.style import Figure, plain
+from robcov.registry import METHODS
+
+if TYPE_CHECKING:
+    import plotly.graph_objects as go
 
 Trace = dict[str, Any]
 
@@ -28,11 +33,8 @@ _DIMMED = 0.1
 
 @dataclass(frozen=True, eq=False)
 class Panel:
-    """`frequencies`, one an edge, fade the edges that few subsamples select."""
-
     title: str
     network: Network
-    frequencies: Floats | None = None
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,14 @@ def network_figure(panels: Sequence[Panel], layout: Layout, focus: Sequence[int]
     )
 
 
+def notebook_figure(network: Network) -> "go.Figure":
+    import plotly.graph_objects as go
+
+    heading = title(network.method) if network.method in METHODS else network.method
+    figure = go.Figure(network_figure([Panel(heading, network)], network_layout(network)))
+    return figure.update_layout(template="none", height=620)
+
+
 def _width(n_panels: int) -> float:
     return (1 - _GAP * (n_panels - 1)) / n_panels
 
@@ -99,6 +109,7 @@ def side_by_side(
         layout[f"yaxis{y[1:]}"] = up | y_link | {"domain": y_domain, "anchor": x}
         within = int(panel.network.within.sum())
         counts = f"{within:,} within · {len(panel.network) - within:,} between"
+        counts = counts if "kind" in panel.network.attributes else f"{len(panel.network):,} connections"
         heading = {
             "text": f"<b>{plain(panel.title)}</b><br>{counts}",
             "font": {"size": 15},
@@ -125,7 +136,7 @@ def _discs(layout: Layout) -> Iterator[dict[str, Any]]:
 
 def _panel(panel: Panel, layout: Layout, focus: Sequence[int]) -> Iterator[Trace]:
     network = panel.network
-    lit_edges = touching(network, focus)
+    lit_edges = network.touching(focus)
     ends = np.column_stack([network.rows, network.columns])
     if focus:
         strongest = ends[lit_edges][np.argsort(-np.abs(network.weights[lit_edges]))]
@@ -141,7 +152,7 @@ def _panel(panel: Panel, layout: Layout, focus: Sequence[int]) -> Iterator[Trace
         yield _at(layout.xy[list(focus)]) | {"mode": "markers", "marker": ring, "hoverinfo": "skip"}
     yield _names(layout, gene_labels(layout, named, 30 if focus else 12))
     titles = pathway_labels(layout)
-    places = {"x": [title.x for title in titles], "y": [title.y for title in titles]}
+    places = {"x": [each.x for each in titles], "y": [each.y for each in titles]}
     yield places | {
         "mode": "text",
         "text": [f"<b>{plain(each.text)}</b>" for each in titles],
@@ -157,8 +168,8 @@ def _lines(panel: Panel, layout: Layout, lit: Mask) -> Iterator[Trace]:
     """One trace for each look of line, since a trace has one colour, width and dash."""
     network = panel.network
     opacity = np.full(len(network), _OPACITIES[-1])
-    if panel.frequencies is not None:
-        opacity = np.take(_OPACITIES, np.digitize(panel.frequencies, _FREQUENCIES))
+    if "frequency" in network.attributes:  # fade the edges that few halves find
+        opacity = np.take(_OPACITIES, np.digitize(network.attributes["frequency"], _FREQUENCIES))
     strength = style.strength_classes(network.weights)
     looks = np.column_stack([np.where(lit, opacity, _DIMMED), strength, network.within, network.weights < 0])
     thinning = max((200 / len(network)) ** 0.5, 0.2) if len(network) > _CROWDED else 1.0
@@ -178,18 +189,17 @@ def _lines(panel: Panel, layout: Layout, lit: Mask) -> Iterator[Trace]:
 
 def edge_descriptions(panel: Panel) -> list[str]:
     network = panel.network
-    names, measure = [plain(gene) for gene in network.genes.tolist()], network.measure.replace("_", " ")
-    columns = (network.rows, network.columns, network.weights, network.within)
-    texts = [
-        f"<b>{names[a]} – {names[b]}</b><br>{measure} {weight:+.2f}<br>"
-        + ("within a pathway" if within else "between pathways")
-        for a, b, weight, within in zip(*(column.tolist() for column in columns), strict=True)
+    names = [plain(gene) for gene in network.genes.tolist()]
+    lines = [
+        [
+            f"<b>{names[a]} – {names[b]}</b>"
+            for a, b in zip(network.rows.tolist(), network.columns.tolist(), strict=True)
+        ]
     ]
-    if panel.frequencies is None:
-        return texts
-    return [
-        f"{text}<br>in {share:.0%} of halves" for text, share in zip(texts, panel.frequencies, strict=True)
-    ]
+    for name, values in network.attributes.items():
+        column = EDGE_COLUMNS[name]
+        lines.append([plain(f"{column.title}: {column.text(value)}") for value in values.tolist()])
+    return list(map("<br>".join, zip(*lines, strict=True)))
 
 
 def _edge_handles(panel: Panel, layout: Layout) -> Trace:

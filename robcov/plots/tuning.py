@@ -6,10 +6,10 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from robcov.estimators.cross_validation import Curve
-from robcov.networks.methods import TITLES
-from robcov.networks.network import Network
-from robcov.networks.tuning_map import TuningMap
+from robcov.estimators import catalogue
+from robcov.estimators.aclime.cross_validation import Curve
+from robcov.estimators.network import Network
+from robcov.networks.tuning import TuningMap
 from robcov.plots import style
 from robcov.plots.style import Figure
 
@@ -26,7 +26,7 @@ def path_figure(curves: Mapping[str, pd.DataFrame], current: Sequence[Network]) 
             ("within", style.WITHIN, within),
             ("between", style.BETWEEN, len(network) - within),
         ):
-            name = f"{TITLES[network.method]}, {kind}"
+            name = f"{catalogue.title(network.method)}, {kind}"
             common = {"name": name, "hovertemplate": f"λ = %{{x:.2f}}: %{{y}}<br>{name}<extra></extra>"}
             line = {"color": colour, "dash": dash, "width": 2.4 if kind == "within" else 1.3, "shape": "hv"}
             points = {"x": curve["lam"].to_numpy().round(4), "y": curve[kind].to_numpy()}

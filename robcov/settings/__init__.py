@@ -1,6 +1,7 @@
 """One frozen object that describes a whole analysis. Every interface fills it, and it imports no numerics."""
 
-from robcov.settings.analysis import METHODS, PILOTS, RULES, Pilot, Settings, Tuning
+from robcov.registry import METHODS, PILOTS
+from robcov.settings.analysis import RULES, Pilot, Settings, Tuning
 from robcov.settings.base import File, Files
 from robcov.settings.evidence import Evidence
 from robcov.settings.study import Genes, GeneSet, Preparation, Source

@@ -1,29 +1,29 @@
 """Settings of the estimators, and the whole analysis."""
 
-from typing import Literal, get_args
+from typing import Literal, TypeAlias, get_args
 
 from pydantic import Field, field_validator
 
-from robcov.settings.base import File, Frozen
+from robcov.registry import METHODS
+from robcov.settings.base import Frozen
 from robcov.settings.evidence import Evidence
 from robcov.settings.study import Genes, Preparation, Source
 
-PilotName = Literal["sample", "huber", "median-of-means", "kendall", "spearman", "trimmed", "weighted"]
-Method = Literal[PilotName, "stable"]
+Method: TypeAlias = Literal[METHODS]  # type: ignore[valid-type]
 Rule = Literal["hard", "soft", "adaptive-lasso", "scad"]
-PILOTS: tuple[str, ...] = get_args(PilotName)
-METHODS: tuple[str, ...] = get_args(Method)
 RULES: tuple[str, ...] = get_args(Rule)
 
 
 class Pilot(Frozen):
-    k: float = Field(default=1.0, ge=0.05, le=100)
+    """Options of the methods. Each method's declaration names those that it takes."""
+
+    k: float = Field(default=1.0, ge=0.05, le=100, title="Huber constant K")
     """The Huber constant K. The smaller it is, the less an extreme value counts."""
-    epsilon: float = Field(default=2.0, gt=0, le=2)
+
+    epsilon: float = Field(default=2.0, gt=0, le=2, title="Moments beyond two, ε")
     """Assume only 2 + ε finite moments. Lower it for extremely heavy tails."""
-    rank_scale: Literal["mad", "huber", "median-of-means"] = "mad"
-    """How the Kendall and Spearman pilots measure each gene's spread."""
-    contamination: float = Field(default=0.0, ge=0, lt=0.5)
+
+    contamination: float = Field(default=0.0, ge=0, lt=0.5, title="Corrupt share")
     """The share of samples that the trimmed pilot assumes to be corrupt."""
 
 
@@ -39,6 +39,14 @@ class Tuning(Frozen):
 
 
 class Settings(Frozen):
+    """A whole analysis, by stage. `robcov network --help` explains each setting, and gives its default.
+
+    Examples
+    --------
+    >>> robcov.Settings().replace(tuning={"edges": 50}).tuning.edges
+    50
+    """
+
     source: Source = Source()
     preparation: Preparation = Preparation()
     genes: Genes = Genes()
@@ -47,12 +55,6 @@ class Settings(Frozen):
     pilot: Pilot = Pilot()
     tuning: Tuning = Tuning()
     evidence: Evidence = Evidence()
-
-    @property
-    def files(self) -> tuple[File, ...]:
-        """The user's files that the analysis needs, each once."""
-        values = (value for _, value in (*self.source, *self.genes))
-        return tuple(dict.fromkeys(value for value in values if isinstance(value, File)))
 
     @field_validator("methods")
     @classmethod

@@ -10,8 +10,12 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from robcov.errors import RobcovError
 
 
+class InvalidSetting(RobcovError):
+    """The message starts with the name of the setting."""
+
+
 class Frozen(BaseModel):
-    """Hashable, so that a stage's settings are its cache key. A field's docstring is its help text."""
+    """Hashable, so that settings can be part of a cache key. A field's docstring is its help text."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
 
@@ -23,7 +27,15 @@ class Frozen(BaseModel):
         except ValidationError as error:
             first = error.errors()[0]
             name = ".".join(str(part) for part in first["loc"]) or "settings"
-            raise RobcovError(f"{name}: {first['msg'].removeprefix('Value error, ')}.") from None
+            raise InvalidSetting(f"{name}: {first['msg'].removeprefix('Value error, ')}.") from None
+
+    @property
+    def files(self) -> tuple["File", ...]:
+        """The user's files that these settings need, each once."""
+        if isinstance(self, File):
+            return (self,)
+        parts = (part for _, value in self for part in (value if isinstance(value, tuple) else [value]))
+        return tuple(dict.fromkeys(file for part in parts if isinstance(part, Frozen) for file in part.files))
 
     def replace(self, **changes: Any) -> Self:
         """A checked copy. A dict changes part of a stage: `settings.replace(tuning={"edges": 50})`."""

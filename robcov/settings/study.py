@@ -1,8 +1,9 @@
 """Settings of the stages that lead from a source to a table of genes."""
 
+import re
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from robcov.settings.base import File, Frozen
 
@@ -18,6 +19,18 @@ class Source(Frozen):
     """A table of the samples' characteristics."""
     genes_in: Literal["auto", "rows", "columns"] = "auto"
     """Whether a table's genes are its rows or its columns."""
+
+    @field_validator("study")
+    @classmethod
+    def _one_spelling(cls, study: str | File) -> str | File:
+        """Accessions are in upper case, and demos in lower."""
+        if isinstance(study, File):
+            return study
+        return (
+            study.strip().upper()
+            if re.fullmatch(r"(?i)\s*(GSE|GDS) ?\d+\s*", study)
+            else study.strip().lower()
+        )
 
 
 class Preparation(Frozen):

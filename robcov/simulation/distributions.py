@@ -26,7 +26,19 @@ def draw(
 ) -> Floats:
     """`n` samples whose uncontaminated part has mean zero and covariance Σ*.
 
-    `df` replaces the degrees of freedom of a t distribution.
+    Parameters
+    ----------
+    model : Model
+    n : int
+    distribution : {"normal", "t", "skewed-t", "contaminated-skewed-t"}, default="normal"
+    seed : int or sequence of int, default=0
+    df : float, default=None
+        Replaces the degrees of freedom of a t distribution.
+
+    Examples
+    --------
+    >>> robcov.simulation.draw(robcov.simulation.make_model("hub", 10), 5).shape
+    (5, 10)
     """
     check_choice("The distribution", distribution, DISTRIBUTIONS)
     check_number("n", n, whole=True)
@@ -66,7 +78,20 @@ class Contaminated:
 
 
 def contaminate_samples(X: ArrayLike, share: float, seed: Seed = 0, *, size: float = 5.0) -> Contaminated:
-    """Replace a share of the rows by independent noise, `size` times as wide as each variable."""
+    """Replace a share of the rows by independent noise, `size` times as wide as each variable.
+
+    Parameters
+    ----------
+    X : array of shape (n, p)
+    share : float
+    seed : int or sequence of int, default=0
+    size : float, default=5.0
+
+    Examples
+    --------
+    >>> int(robcov.simulation.contaminate_samples(X, 0.05).bad.sum())
+    5
+    """
     values, rng = _table(X), np.random.default_rng(seed)
     location, scale = robust_location_scale(values)
     bad = _chosen(len(values), share, rng)
@@ -75,7 +100,20 @@ def contaminate_samples(X: ArrayLike, share: float, seed: Seed = 0, *, size: flo
 
 
 def contaminate_cells(X: ArrayLike, share: float, seed: Seed = 0, *, size: float = 5.0) -> Contaminated:
-    """Move a share of the cells to between `size` and twice `size` standard deviations from the median."""
+    """Move a share of the cells to between `size` and twice `size` standard deviations from the median.
+
+    Parameters
+    ----------
+    X : array of shape (n, p)
+    share : float
+    seed : int or sequence of int, default=0
+    size : float, default=5.0
+
+    Examples
+    --------
+    >>> int(robcov.simulation.contaminate_cells(X, 0.05).bad.sum())
+    50
+    """
     values, rng = _table(X), np.random.default_rng(seed)
     location, scale = robust_location_scale(values)
     bad = _chosen(values.size, share, rng).reshape(values.shape)

@@ -14,7 +14,17 @@ def spectral_error(estimate: Floats, truth: Floats) -> float:
 
 
 def max_error(estimate: Floats, truth: Floats) -> float:
-    """‖estimate − truth‖_max, which (1) bounds."""
+    """‖estimate − truth‖_max, which (1) bounds.
+
+    Parameters
+    ----------
+    estimate, truth : array of shape (p, p)
+
+    Examples
+    --------
+    >>> robcov.simulation.max_error(np.eye(2), np.ones((2, 2)))
+    1.0
+    """
     return float(np.abs(estimate - truth).max())
 
 
@@ -49,7 +59,17 @@ def _share(right: int, wrong: int) -> float:
 
 
 def edge_recovery(estimate: ArrayLike, truth: ArrayLike) -> EdgeRecovery:
-    """Compare the non-zero entries above the diagonal of two matrices."""
+    """Compare the non-zero entries above the diagonal of two matrices.
+
+    Parameters
+    ----------
+    estimate, truth : array of shape (p, p)
+
+    Examples
+    --------
+    >>> robcov.simulation.edge_recovery(np.eye(2), np.ones((2, 2))).missed
+    1
+    """
     found, real = (np.triu(np.asarray(matrix) != 0, 1) for matrix in (estimate, truth))
     return EdgeRecovery(int((found & real).sum()), int((found & ~real).sum()), int((real & ~found).sum()))
 

@@ -36,7 +36,19 @@ class Model:
 
 
 def make_model(name: str, p: int, seed: Seed = 0) -> Model:
-    """One of `MODELS` on `p` variables."""
+    """A covariance on `p` variables, with its inverse and its graph.
+
+    Parameters
+    ----------
+    name : {"sparse-covariance", "banded", "hub", "scale-free"}
+    p : int
+    seed : int or sequence of int, default=0
+
+    Examples
+    --------
+    >>> robcov.simulation.make_model("hub", 10).n_edges
+    9
+    """
     check_choice("The model", name, MODELS)
     check_number("p", p, above=1, whole=True)
     return _BUILDERS[name](p, np.random.default_rng(seed))

@@ -6,8 +6,8 @@ from functools import lru_cache
 import numpy as np
 
 from robcov.estimators.arrays import Floats
-from robcov.estimators.pilots import made_definite, make_pilot, pilot_covariance
-from robcov.estimators.rules import threshold
+from robcov.estimators.pilots.named import made_definite, make_pilot, pilot_covariance
+from robcov.estimators.thresholding.rules import threshold
 from robcov.simulation.distributions import DISTRIBUTIONS, draw
 from robcov.simulation.measures import inverse_error, max_error, spectral_error
 from robcov.simulation.models import Model, make_model

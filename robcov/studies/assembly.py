@@ -5,16 +5,16 @@ from contextlib import suppress
 from dataclasses import replace
 
 from robcov.errors import RobcovError
-from robcov.studies import geo
-from robcov.studies.annotation import annotated
-from robcov.studies.bundle import DEMOS, read_demo
-from robcov.studies.downloads import NotFound, Unavailable
-from robcov.studies.orientation import GenesIn
-from robcov.studies.reading import add_sample_sheet, read_file, read_platform
-from robcov.studies.streams import Input, digest
+from robcov.messages import brief, counted
+from robcov.studies.demos import DEMOS, read_demo
+from robcov.studies.formats.reading import add_sample_sheet, read_file, read_platform
+from robcov.studies.formats.streams import Input, digest
+from robcov.studies.formats.tables.expression import read_own_table
+from robcov.studies.formats.tables.orientation import GenesIn
+from robcov.studies.genes.annotation import annotated
+from robcov.studies.remote import geo
+from robcov.studies.remote.downloads import NotFound, Unavailable
 from robcov.studies.study import SeveralPlatforms, Study
-from robcov.studies.tables import read_own_table
-from robcov.studies.wording import brief, counted
 
 
 def assemble(

@@ -4,16 +4,27 @@ from os import PathLike
 from typing import Literal
 
 from robcov.settings import File, Files, Source
-from robcov.studies import geo
-from robcov.studies.bundle import DEMOS, read_demo
-from robcov.studies.streams import Input, given
+from robcov.studies.demos import DEMOS, read_demo
+from robcov.studies.formats.streams import Input, given
+from robcov.studies.remote import geo
 from robcov.studies.study import Study
 
 AnyPath = str | PathLike[str]
 
 
 def load_study(source: Source, files: Files | None = None) -> Study:
-    """The study that settings describe. Their text is a demo's name or an accession, never a path."""
+    """The study that settings describe. Their text is a demo's name or an accession, never a path.
+
+    Parameters
+    ----------
+    source : Source
+    files : dict of File to Path or bytes, default=None
+
+    Examples
+    --------
+    >>> robcov.studies.load_study(robcov.settings.Source()).name
+    'flu_blood'
+    """
     if isinstance(source.study, str) and source.study in DEMOS and source.sample_sheet is None:
         return read_demo(source.study)
     from robcov.studies.assembly import assemble  # the readers would slow the first screen
@@ -33,8 +44,20 @@ def read_study(
 ) -> Study:
     """Read a series matrix, family SOFT or DataSet file, or a table in CSV, TSV or xlsx, gzipped or not.
 
-    `platform` is a file that names each probe's gene, or an accession such as "GPL96". An accession picks
-    among a family's platforms, and is fetched from GEO if the file does not name the genes itself.
+    Parameters
+    ----------
+    path : path
+    platform : path or str, default=None
+        A file that names each probe's gene, or an accession such as "GPL96". An accession picks among a
+        family's platforms, and is fetched if the genes are not named otherwise.
+    sample_sheet : path, default=None
+    genes_in : {"auto", "rows", "columns"}, default="auto"
+
+    Examples
+    --------
+    >>> pd.DataFrame(X).add_prefix("gene").to_csv("table.csv", index_label="sample")
+    >>> robcov.read_study("table.csv").expression.shape
+    (100, 10)
     """
     from robcov.studies.assembly import assemble
 
@@ -45,7 +68,19 @@ def read_study(
 def fetch_study(
     accession: str, platform: AnyPath | None = None, *, sample_sheet: AnyPath | None = None
 ) -> Study:
-    """Fetch a GEO series (GSE) or DataSet (GDS) with its platform's annotation, through the cache."""
+    """Fetch a GEO series (GSE) or DataSet (GDS) with its platform's annotation, through the cache.
+
+    Parameters
+    ----------
+    accession : str
+    platform, sample_sheet : default=None
+        As in `read_study`.
+
+    Examples
+    --------
+    >>> robcov.fetch_study("bladder").expression.shape[0]  # or "GSE55235"
+    57
+    """
     from robcov.studies.assembly import assemble
 
     sheet = Input.at(sample_sheet) if sample_sheet else None

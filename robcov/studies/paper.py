@@ -1,11 +1,10 @@
 """The analysis of section 7 of Avella-Medina et al. (2018), as ready settings."""
 
-import pandas as pd
-
 from robcov.settings import Genes, Preparation, Settings, Source, Tuning
-from robcov.studies import geo, kegg
 from robcov.studies.loading import load_study
-from robcov.studies.samples import sample_groups
+from robcov.studies.preparation.samples import sample_groups
+from robcov.studies.remote import geo, kegg
+from robcov.studies.study import Study
 
 SERIES, PLATFORM, PATHWAYS, N_SAMPLES = "GSE20129", "GPL6104", ("hsa04620", "hsa03320"), 48
 
@@ -21,13 +20,19 @@ def paper_files() -> dict[str, str]:
     return addresses | {"gene sets": f"{kegg.HOME}/get/{'+'.join(PATHWAYS)}"}
 
 
-def paper_group(samples: pd.DataFrame) -> tuple[tuple[str, str], ...]:
+def paper_group(study: Study) -> tuple[tuple[str, str], ...]:
     """`Preparation.keep` for the paper's 48 samples, if exactly one group of the file has that size."""
-    groups = [group for group, size in sample_groups(samples).items() if size == N_SAMPLES]
-    members = {tuple(samples.index[samples[name] == value]) for name, value in groups}
+    groups = [group for group, size in sample_groups(study).items() if size == N_SAMPLES]
+    members = {tuple(study.samples.index[study.samples[name] == value]) for name, value in groups}
     return (groups[0],) if len(members) == 1 else ()
 
 
 def paper_settings() -> Settings:
-    """`PAPER` with its group of samples chosen, which takes fetching the study."""
-    return PAPER.replace(preparation=Preparation(keep=paper_group(load_study(PAPER.source).samples)))
+    """`PAPER` with its group of samples chosen, which takes fetching the study.
+
+    Examples
+    --------
+    >>> robcov.studies.paper_settings().source.platform
+    'GPL6104'
+    """
+    return PAPER.replace(preparation=Preparation(keep=paper_group(load_study(PAPER.source))))

@@ -7,7 +7,7 @@ from typing import Literal
 import pandas as pd
 
 from robcov.errors import RobcovError
-from robcov.studies.wording import listed
+from robcov.messages import listed
 
 Assay = Literal["array", "sequencing", "unknown"]
 

@@ -12,11 +12,11 @@ from tests.browser.driving import choose, click, drawn_edges, move_slider, plot,
 from tests.services import expression
 
 TABLE = expression([f"SECRET{at}" for at in range(9)], 6).to_csv().encode()
-# Room for one such table, and a single turn for large work.
+# A single turn for large work.
 CRAMPED = (
     "-c",
-    "import sys; from robcov.dashboard import analyses, server, shelf, turns; "
-    f"shelf.MAX_BYTES = {len(TABLE) + 300}; analyses.ESTIMATING = turns.Queue(1); "
+    "import sys; from robcov.dashboard.runtime import analyses, queues, server; "
+    "analyses.ESTIMATING = queues.Queue(1); "
     "server.serve(port=int(sys.argv[1]), open_browser=False)",
 )
 
@@ -33,10 +33,7 @@ def offer(page, name, content):
     upload(page, "Expression", name, content)
 
 
-def test_an_upload_is_private_and_takes_room_until_its_tab_is_closed(visit, dashboard):
-    def metrics():
-        return other.request.get(f"{dashboard}/_stcore/metrics").text()
-
+def test_an_upload_is_private(visit):
     owner = visit()
     offer(owner, "mine.csv", TABLE)
     click(owner, "Analyse")
@@ -46,17 +43,7 @@ def test_an_upload_is_private_and_takes_room_until_its_tab_is_closed(visit, dash
     other = visit("?" + urlsplit(owner.url).query)
     shows(other, "This analysis needs the file mine.csv")
     assert "SECRET" not in other.content()
-    offer(other, "too.csv", TABLE)
-    shows(other, "The server has room for")
-    expect(other.get_by_role("button", name="Analyse")).to_be_disabled()
-    assert "UploadedFileManager" not in metrics()
-
-    owner.close()
-    for _ in range(100):  # the browser takes its time to hang up
-        if "active_sessions 1" in metrics():
-            break
-        other.wait_for_timeout(200)
-    upload(other, "Expression", "now.csv", TABLE)
+    offer(other, "now.csv", TABLE)
     click(other, "Analyse")
     expect(plot(other)).to_contain_text("SECRET")
 

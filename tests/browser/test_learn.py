@@ -6,10 +6,9 @@ from importlib.util import find_spec
 
 from playwright.sync_api import expect
 
-from robcov.dashboard.pages import PAGES
+from robcov.dashboard.shell import LESSONS
 from tests.browser.driving import move_slider, plot, settle
 
-LESSONS = [page for page in PAGES if page.section == "Learn"]
 DRAWN = "document.querySelector('.st-key-lesson .js-plotly-plot')?.drawn"
 
 

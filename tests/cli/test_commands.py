@@ -4,7 +4,7 @@ import sys
 import pandas as pd
 import pytest
 
-from robcov.cli.flags import declared, flag, read_settings
+from robcov.cli.flags import declared, flag, read_analysis
 from robcov.cli.main import main, make_parser
 from robcov.settings import GeneSet, Settings
 from tests.export.examples import write_study
@@ -19,7 +19,7 @@ def own(tmp_path, monkeypatch):
 
 
 def settings_of(*arguments):
-    return read_settings(make_parser().parse_args(["network", *arguments]))[0]
+    return read_analysis(make_parser().parse_args(["network", *arguments])).settings
 
 
 def test_help_names_every_setting_and_imports_no_numerics(monkeypatch):
@@ -45,7 +45,7 @@ def test_flags_fill_the_settings():
 
 def test_no_command_opens_the_dashboard_on_loopback(monkeypatch):
     calls = []
-    monkeypatch.setattr("robcov.dashboard.server.serve", lambda *arguments: calls.append(arguments))
+    monkeypatch.setattr("robcov.dashboard.runtime.server.serve", lambda *arguments: calls.append(arguments))
     assert main(["--port", "8600", "--no-browser"]) == 0
     assert calls == [("127.0.0.1", 8600, False)]
 

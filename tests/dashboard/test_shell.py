@@ -79,12 +79,13 @@ def test_the_tables_of_edges_and_genes_open(figures):
 
 
 def test_each_pilot_shows_its_own_options(figures):
-    app = opened(SMALL | {"methods": '["kendall","huber"]'})
+    app = opened(SMALL | {"methods": '["stable","huber"]'})
     app.session_state["more options"] = True
-    app.run().selectbox(key="pilot.rank_scale").set_value("huber")
-    app.selectbox(key="Right panel").set_value("kendall")
+    assert "pilot.contamination" not in [slider.key for slider in app.run().select_slider]
+    app.select_slider(key="pilot.epsilon").set_value(1.5)
+    app.selectbox(key="Right panel").set_value("stable")
     settings = app.run().session_state["settings"]
-    assert (settings.methods, settings.pilot.rank_scale) == (("huber", "kendall"), "huber")
+    assert (settings.methods, settings.pilot.epsilon) == (("huber", "stable"), 1.5)
 
 
 def test_a_bad_address_opens_the_demo_and_says_so(figures):

@@ -17,7 +17,7 @@ from robcov.estimators.means import (
     median_of_means,
     trimmed_mean,
 )
-from robcov.estimators.median_of_means import pilot_blocks
+from robcov.estimators.pilots.median_of_means import pilot_blocks
 
 COLUMN_MEANS = [trimmed_mean, median_of_means, catoni_mean, huber_mean]
 MEANS = [*COLUMN_MEANS, geometric_median_of_means]

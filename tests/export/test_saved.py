@@ -10,7 +10,7 @@ from robcov.export import open_analysis
 from robcov.export.reopening import reopen
 from robcov.export.saved import analysis_toml, parse_analysis
 from tests.export.examples import AWKWARD, small_analysis, write_study
-from tests.studies.test_fuzz import ROUNDS
+from tests.studies.formats.test_fuzz import ROUNDS
 
 FORMAT_1 = Path(__file__).with_name("format_1.toml")  # saved by 0.1.0; never save it again
 
@@ -82,7 +82,7 @@ def test_a_revised_public_study_is_refused_if_the_connections_differ(tmp_path):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b"format = 2\nnovelty = 1", "newer format.*Update robcov"),
+        (b"format = 3\nnovelty = 1", "newer format.*Update robcov"),
         (b"", "no format number"),
         (b"format = 1", "incomplete"),
         (b"<html>", "not a TOML file"),

@@ -126,9 +126,12 @@ def test_the_sample_covariance_holds_its_own_on_normal_data():
 
 @pytest.mark.parametrize("table", [1, 2])
 def test_a_small_table_stands_beside_the_printed_one_and_favours_huber_in_max_norm(table):
-    cells = laboratory.small_table(table, laboratory.Design()).set_index(["measure", "pilot"])
-    assert cells[["mean", "printed"]].notna().all(axis=None)
-    assert cells.loc[("max", "huber"), "mean"] < cells.loc[("max", "sample"), "mean"]
+    finding = laboratory.paper_table(table, *vars(laboratory.Design()).values(), seed=0)
+    cells = {
+        (error, source): [float(cell.split()[0]) for cell in row] for error, source, *row in finding.rows
+    }
+    assert (finding.header[2:4], len(cells)) == (["Sample", "Huber"], 4)
+    assert cells["max", "robcov"][1] < cells["max", "robcov"][0]
 
 
 @pytest.fixture(scope="module")

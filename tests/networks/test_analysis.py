@@ -1,13 +1,11 @@
-import threading
-import time
-from concurrent.futures import ThreadPoolExecutor
+import pickle
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from robcov import ACLIME, AdaptiveThresholding, Analysis, RobcovError, Settings
-from robcov.networks.cache import StageCache
 from robcov.networks.counts import Membership
 from robcov.networks.tuning import count_curve
 from robcov.settings import File
@@ -41,13 +39,15 @@ def test_counts_follow_the_pathways(demo):
 def test_chance_counts_a_pair_once_where_pathways_overlap():
     matrix = np.random.default_rng(0).random((30, 3)) < 0.4
     expected = np.mean([(a & b).any() for a, b in combinations(matrix, 2)])
-    assert Membership(("a", "b", "c"), matrix).chance_share == pytest.approx(expected)
+    assert Membership(
+        pd.RangeIndex(30), dict(zip("abc", map(np.flatnonzero, matrix.T), strict=True))
+    ).chance_share == pytest.approx(expected)
 
 
 def test_only_what_a_setting_affects_is_computed_again(demo):
     assert demo.replace(tuning={"edges": 40, "delta": 1.0}).fit("huber") is demo.fit("huber")
     other_k = demo.replace(pilot={"k": 0.5})
-    assert other_k.network("sample") is demo.network("sample")
+    assert other_k.estimate("sample") is demo.estimate("sample")
     assert other_k.fit("huber") is not demo.fit("huber")
     assert demo.replace(genes={"pathways": ("WP75", "WP254")}).prepared is demo.prepared
 
@@ -86,20 +86,14 @@ def test_no_number_of_edges_means_cross_validation(demo):
     assert tuned.network("sample").lam == ACLIME("sample", refit=True).fit(tuned.values).lam_
 
 
-def test_threads_that_want_one_result_compute_it_once():
-    cache, callers = StageCache(), []
-
-    def compute():
-        callers.append(threading.get_ident())
-        time.sleep(0.05)
-        return object()
-
-    with ThreadPoolExecutor(4) as pool:
-        assert len(set(pool.map(lambda _: cache.get("key", compute), range(4)))) == len(callers) == 1
+def test_the_seed_reaches_the_blocks_of_the_median_of_means(demo):
+    first, second = (demo.replace(evidence={"seed": seed}).fit("median-of-means") for seed in (0, 1))
+    assert not np.allclose(first.correlation, second.correlation)
 
 
-def test_the_cache_forgets_the_oldest_past_its_bound():
-    cache = StageCache(max_bytes=10_000_000)
-    results = [cache.get(key, lambda: np.zeros(200_000)) for key in range(10)]
-    assert cache.get(9, list) is results[9]
-    assert cache.get(0, list) == []
+def test_an_analysis_can_be_pickled(demo):
+    assert pickle.loads(pickle.dumps(demo)).edges.equals(demo.edges)
+
+
+def test_a_demo_is_the_same_in_any_letter_case():
+    assert Analysis().replace(source={"study": " Bladder"}).settings.source.study == "bladder"

@@ -2,12 +2,11 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from robcov.estimators.huber import huber_location, huber_threshold
+from robcov.estimators.pilots.huber import huber_location, huber_threshold
 from robcov.estimators.scaling import robust_location_scale
 from robcov.networks.centrality import gene_roles
-from robcov.networks.details import describe_pair, neighbours
-from robcov.networks.subsets import difference
-from robcov.networks.tuning_map import tuning_map
+from robcov.networks.details import describe_pair, difference, neighbours
+from robcov.networks.tuning import tuning_map
 from robcov.simulation import draw, make_model
 from tests.networks.simulated import analysis_of
 
@@ -26,12 +25,14 @@ def pairs(network):
 def test_the_clipped_samples_are_those_that_the_pilots_own_equation_clips(analysis):
     pair = describe_pair(analysis, 0, 1)
     assert pair.excess.argmax() == 7
-    assert pair.estimates[0].correlation == pytest.approx(np.corrcoef(analysis.values[:, :2].T)[0, 1])
+    assert analysis.fit("sample").correlation[0, 1] == pytest.approx(
+        np.corrcoef(analysis.values[:, :2].T)[0, 1]
+    )
     location, scale = robust_location_scale(analysis.values)
     Z, h = (analysis.values - location) / scale, huber_threshold(80, 16, 1.0)
     Z -= huber_location(Z, h)
     moments = [huber_location(Z[:, [gene]] ** 2, h)[0] for gene in (0, 1)]
-    residuals = Z[:, 0] * Z[:, 1] - pair.estimates[1].correlation * np.sqrt(np.prod(moments))
+    residuals = Z[:, 0] * Z[:, 1] - analysis.fit("huber").correlation[0, 1] * np.sqrt(np.prod(moments))
     np.testing.assert_array_equal(pair.clipped, np.abs(residuals) > h)
 
 
@@ -39,7 +40,9 @@ def test_neighbours_and_roles_agree_with_the_graph(analysis):
     network = analysis.networks[1]
     graph, hub = nx.empty_graph(16), int(network.degrees.argmax())
     graph.add_edges_from(pairs(network))
-    assert set(neighbours(analysis, hub)["huber"].dropna().index) == set(analysis.genes[list(graph[hub])])
+    assert set(neighbours(analysis.networks, hub)["huber"].dropna().index) == set(
+        analysis.genes[list(graph[hub])]
+    )
     roles = gene_roles(network)
     np.testing.assert_allclose(roles["betweenness"], list(nx.betweenness_centrality(graph).values()))
     assert roles["community"].isna().tolist() == [degree == 0 for _, degree in graph.degree]
@@ -54,7 +57,7 @@ def test_an_empty_network_has_no_roles(analysis):
 def test_the_difference_splits_the_edges_in_three(analysis):
     first, second = map(pairs, analysis.networks)
     parts = difference(*analysis.networks)
-    assert list(map(pairs, vars(parts).values())) == [first - second, first & second, second - first]
+    assert list(map(pairs, parts)) == [first - second, first & second, second - first]
 
 
 def test_a_cell_of_the_map_is_the_analysis_at_its_tuning(analysis):

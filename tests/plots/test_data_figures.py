@@ -2,7 +2,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from robcov.plots.data import components_figure, distributions_figure, tails_figure
-from robcov.studies.overview import gene_tails, principal_components, sample_distributions
+from robcov.studies.preparation.overview import gene_tails, principal_components, sample_distributions
 from tests.services import expression
 from tests.studies.examples import prepared
 
@@ -28,5 +28,5 @@ def test_a_quantity_gets_a_colour_scale():
 
 def test_names_stay_text():
     assert go.Figure(distributions_figure(sample_distributions(STUDY))).data[0].x[0] == "&lt;b&gt;GSM1"
-    assert go.Figure(tails_figure(gene_tails(STUDY.expression))).data[0].text[0].startswith("&lt;i&gt;")
+    assert go.Figure(tails_figure(gene_tails(STUDY))).data[0].text[0].startswith("&lt;i&gt;")
     assert coloured_by(["<a>"] * 30)[0].name == "&lt;a&gt;"

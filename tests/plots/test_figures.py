@@ -7,10 +7,9 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from robcov import Analysis
+from robcov.estimators.network import Network
 from robcov.networks.details import describe_pair
-from robcov.networks.network import Network
-from robcov.networks.tuning import count_curve
-from robcov.networks.tuning_map import tuning_map
+from robcov.networks.tuning import count_curve, cross_validation, tuning_map
 from robcov.plots import style
 from robcov.plots.details import gene_figure, pair_figure
 from robcov.plots.layout import arrange, pathway_layout
@@ -20,7 +19,11 @@ from robcov.plots.tuning import loss_figure, map_figure, path_figure
 
 GENES = pd.Index(["<a href='x'>A</a>", "B", "C", "D"])
 LAYOUT = arrange(GENES, {"<i>one</i>": GENES[:2], "two": GENES[2:]})
-EDGES = np.array([0, 1]), np.array([1, 2]), np.array([0.7, -0.1]), np.array([True, False])
+EDGES = (
+    np.array([0, 1]),
+    np.array([1, 2]),
+    {"partial_correlation": np.array([0.7, -0.1]), "kind": np.array(["within", "between"])},
+)
 PANEL = Panel("<u>title</u>", Network("huber", GENES, *EDGES))
 
 
@@ -55,7 +58,9 @@ def test_names_stay_text():
 
 def test_every_figure_is_valid_plotly():
     analysis = Analysis().replace(genes={"pathways": (), "most_variable": 12}, tuning={"edges": 10})
-    panels = [Panel(each.method, each, np.linspace(0, 1, len(each))) for each in analysis.networks]
+    panels = [
+        Panel(each.method, each.assign(frequency=np.linspace(0, 1, len(each)))) for each in analysis.networks
+    ]
     layout, methods = pathway_layout(analysis), analysis.settings.methods
     figures = [
         network_figure(panels, layout, [0]),
@@ -65,7 +70,7 @@ def test_every_figure_is_valid_plotly():
         pair_figure(describe_pair(analysis, 0, 1)),
         gene_figure(analysis.table.expression.iloc[:, 0]),
         path_figure({method: count_curve(analysis, method) for method in methods}, analysis.networks),
-        loss_figure(analysis.cross_validation("huber"), 1.0),
+        loss_figure(cross_validation(analysis, "huber"), 1.0),
         map_figure(tuning_map(analysis), "agreement", 1.0, 1.0),
     ]
     for figure in figures:

@@ -7,9 +7,8 @@ from pandas.testing import assert_frame_equal
 from robcov import ACLIME, AdaptiveThresholding, RobcovError, progress
 from robcov.simulation import tables
 from robcov.simulation.journal import FILE_NAME
-from robcov.simulation.printed import KEYS, printed_tables
 from robcov.simulation.replication import ACLIME_LAMS, THRESHOLD_LAMS, Replication, errors_of
-from robcov.simulation.tables import layout, run_table
+from robcov.simulation.tables import KEYS, layout, printed_tables, run_table
 
 SMALL = {"n": 40, "p": 8, "replications": 3, "distributions": ["t"], "pilots": ["sample", "huber"]}
 

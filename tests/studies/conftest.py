@@ -1,6 +1,6 @@
 import pytest
 
-from robcov.studies import downloads, geo, kegg
+from robcov.studies.remote import downloads, geo, kegg
 from tests.services import serving
 
 

@@ -4,7 +4,7 @@ import pandas as pd
 
 from robcov.settings import GeneSet, Preparation
 from robcov.studies import Study, prepare, select_genes
-from robcov.studies.annotation import named_by
+from robcov.studies.genes.annotation import named_by
 from tests.services import expression
 
 GENES = ["CD36", "CXCL8", "FABP4", "LPL", "MYD88", "NFKB1", "PPARG", "TLR4"]

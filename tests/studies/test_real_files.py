@@ -3,9 +3,10 @@ import pandas as pd
 import pytest
 
 from robcov import RobcovError, fetch_study, read_study
-from robcov.studies import kegg_pathways, prepare, read_gene_sets, select_genes
-from robcov.studies.reading import read_platform
-from robcov.studies.streams import Input
+from robcov.studies import prepare, read_gene_sets, select_genes
+from robcov.studies.formats.reading import read_platform
+from robcov.studies.formats.streams import Input
+from robcov.studies.remote.kegg import kegg_pathways
 
 # Each study's platform, its shape as stored, and its scale.
 STUDIES = {
@@ -24,6 +25,7 @@ STUDIES = {
         "log",
     ),
     "series_matrix/GSE55235_series_matrix.txt.gz": ("platforms/GPL96.txt.gz", (30, 22283), "linear"),
+    "series_matrix/GSE55457_series_matrix.txt.gz": ("platforms/GPL96.txt.gz", (33, 22283), "linear"),
     "soft/GDS100.soft.txt.gz": (None, (8, 5764), "log"),
     "soft/GDS507.soft.gz": ("platforms/GPL97.annot.gz", (17, 22645), "linear"),
     "soft/GSE12080_family.soft.gz": (None, (16, 4042), "log"),
@@ -33,6 +35,7 @@ STUDIES = {
     "soft/GSE781_family.soft.gz": ("platforms/GPL97.annot.gz", (17, 22645), "linear"),
 }
 PLATFORMS = {
+    "platforms/GPL8300_probe2symbol.tsv.gz": 11460,
     "platforms/GPL10558_probe2symbol.tsv.gz": 48107,
     "platforms/GPL4133.txt": 13,
     "platforms/GPL6104_probe2symbol.tsv.gz": 22185,

@@ -1,0 +1,125 @@
+"""Choosing samples, adjusting for their characteristics, and overriding each step of the preparation."""
+
+from typing import Any
+
+import streamlit as st
+
+from robcov.dashboard.components.text import plain
+from robcov.dashboard.runtime import session
+from robcov.messages import brief, counted
+from robcov.networks.analysis import Analysis
+from robcov.studies.preparation.samples import sample_groups
+
+_CHOICES = {
+    "scale": (
+        "Stored values",
+        {"auto": "Recognise them", "log": "Logged", "linear": "Not logged", "counts": "Counts"},
+    ),
+    "probes": (
+        "Several probes of a gene",
+        {
+            "highest-mean": "Highest mean",
+            "highest-variance": "Most variable",
+            "mean": "Mean",
+            "median": "Median",
+        },
+    ),
+    "background": ("Genes at background level", {"keep": "Keep", "drop": "Leave out"}),
+    "duplicates": ("Duplicate samples", {"drop": "Leave out", "keep": "Keep"}),
+}
+
+
+def _change(**changes: Any) -> None:
+    session.update(preparation=changes)
+
+
+def _several(
+    name: str, label: str, choices: dict[Any, str], nothing: str, explanation: str, key: str = ""
+) -> None:
+    current = list(dict.fromkeys(getattr(session.settings().preparation, name)))
+    choices = choices | {each: str(each) for each in current if each not in choices}
+    chosen = session.control(f"{key}{name}", current, lambda new: _change(**{name: new}))
+    st.multiselect(
+        label, list(choices), format_func=choices.__getitem__, placeholder=nothing, help=explanation, **chosen
+    )
+
+
+def groups(analysis: Analysis, *, hide_if_none: bool = False) -> None:
+    sizes = analysis.cache.call(sample_groups, analysis.study)
+    choices = {(name, value): f"{name}: {value} ({size:,})" for (name, value), size in sizes.items()}
+    if choices or not hide_if_none:
+        explanation = "Analyse only these groups. Groups of one characteristic add up."
+        _several("keep", "Groups of samples", choices, "All samples", explanation, "sidebar " * hide_if_none)
+
+
+def samples(analysis: Analysis) -> None:
+    table, subjects = analysis.study.samples, analysis.table.subjects
+    columns = {name: name for name in table}
+    kept, excluded, adjusted, subject = st.columns(4)
+    with kept:
+        groups(analysis)
+    with excluded:
+        names = {name: name for name in table.index}
+        _several(
+            "exclude", "Exclude samples", names, "None", "Point at the figures to learn a sample's name."
+        )
+    with adjusted:
+        _several(
+            "adjust",
+            "Adjust for",
+            columns,
+            "Nothing",
+            "Remove the effect of batch or sex, say, from every gene.",
+        )
+    subject.selectbox(
+        "Subject column",
+        ["", *columns],
+        format_func=lambda name: name or "None",
+        help="Samples of one subject are not independent, so every test keeps them together.",
+        **session.control(
+            "subject", "" if subjects is None else subjects.name, lambda new: _change(subject=new)
+        ),
+    )
+
+
+def values(analysis: Analysis) -> None:
+    for column, (name, (label, choices)) in zip(st.columns(4), _CHOICES.items(), strict=True):
+        column.selectbox(
+            label, list(choices), format_func=choices.__getitem__, **session.bound(f"preparation.{name}")
+        )
+    gaps, reads, quantile = st.columns([1, 1, 2], vertical_alignment="bottom")
+    gaps.number_input(
+        "Share of gaps allowed", 0.0, 0.5, step=0.05, **session.bound("preparation.max_missing", float)
+    )
+    reads.number_input(
+        "Reads needed",
+        0.0,
+        10_000.0,
+        step=5.0,
+        format="%g",
+        disabled=analysis.prepared.scale != "counts",
+        **session.bound("preparation.min_count", float),
+    )
+    quantile.toggle("Quantile normalisation", **session.bound("preparation.quantile"))
+
+
+def confounders(analysis: Analysis) -> None:
+    """One row on what pooled groups do to these genes, with a click that mends it."""
+    adjust, shares = analysis.settings.preparation.adjust, analysis.table.confounders
+    subjects = analysis.table.subjects
+    repeated = subjects is not None and not subjects.is_unique
+    if not (adjust or shares or repeated):
+        return
+    row = st.container(horizontal=True, vertical_alignment="center", gap="small")
+    if subjects is not None and repeated:
+        row.markdown(
+            f"{len(subjects):,} samples come from {counted(subjects.nunique(), 'subject')}.", width="content"
+        )
+    if adjust:
+        row.markdown(f"Adjusted for {plain(brief(', '.join(adjust)))}.", width="content")
+        row.button("Undo", "undo adjustment", on_click=lambda: _change(adjust=adjust[:-1]), type="tertiary")
+    for name, share in list(shares.items())[:1]:
+        label = plain(brief(name))
+        finding = f"“{label}” explains {share:.0%} of these genes' variance and can create edges."
+        row.markdown(finding, width="content")
+        row.button(f"Adjust for {label}", on_click=_change, kwargs={"adjust": (*adjust, name)})

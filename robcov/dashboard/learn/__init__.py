@@ -1,1 +1,0 @@
-"""The Learn section: a page for each lesson."""

@@ -1,0 +1,105 @@
+"""The Export page: every file that `--out` writes, made when it is clicked, and the way back in."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from robcov.dashboard.components.text import plain
+from robcov.dashboard.controls import uploads
+from robcov.dashboard.runtime import analyses, background, feedback, session
+from robcov.export.bundle import Bundle, gathered_bundle
+from robcov.export.methods_text import methods_paragraph
+from robcov.export.saved import MAX_BYTES, SavedAnalysis, parse_analysis
+from robcov.networks.analysis import Analysis
+from robcov.networks.evidence.summary import is_quick
+
+SECTIONS = {
+    "Figure": ("The networks side by side, at the width of a journal's page.", (".svg", ".pdf", ".png")),
+    "Tables": ("The workbook keeps gene names from turning into dates.", (".xlsx", ".tex", ".csv")),
+    "Graphs": ("For Cytoscape or networkx.", (".graphml",)),
+    "Repeat it": ("Every setting and gene list, and a script that runs them.", (".toml", ".py")),
+}
+
+
+def show(analysis: Analysis) -> None:
+    main, side = st.columns([3, 2], gap="large")
+    with side, feedback.working():
+        _open_saved(analysis)
+    with main:
+        st.subheader("Take it away", anchor=False)
+        bundle = _downloads(analysis)
+    with side:
+        st.subheader("Methods", anchor=False)
+        st.caption("What this analysis did. The report adds the sources.")
+        st.code(methods_paragraph(analysis, bundle.evidence), language=None, wrap_lines=True, height=330)
+
+
+def _downloads(analysis: Analysis) -> Bundle:
+    """Draw the options and the downloads."""
+    with st.container(horizontal=True, gap="medium"):
+        evidence = st.toggle(
+            "Include the evidence",
+            is_quick(analysis),
+            help="Estimates each network again on random halves, to tell which connections repeat.",
+        )
+        covariance = st.toggle("Include the covariance networks")
+    bundle, ready = Bundle(analysis, evidence, covariance), True
+    if evidence:
+        gathered = background.run(
+            "export", partial(gathered_bundle, analysis, covariance), "Gathering the evidence"
+        )
+        bundle, ready = gathered or bundle, gathered is not None
+    else:
+        background.drop("export")
+
+    def offer(name: str, make: Callable[[], bytes], label: str = "", **look: Any) -> None:
+        waiting = not ready and (name == "robcov.zip" or bundle.holds_evidence(name))
+        queued = analyses.ESTIMATING.taking(analyses.turns(analysis))(make)
+        st.download_button(plain(label or name), queued, name, on_click="ignore", disabled=waiting, **look)
+
+    makers = bundle.makers if ready else bundle.main_makers
+    with st.container(horizontal=True):
+        offer("robcov.zip", bundle.zipped, "Everything, as a zip file", type="primary")
+        offer("report.html", makers["report.html"], "The report")
+    for title, (explanation, endings) in SECTIONS.items():
+        st.markdown(f"**{title}** &nbsp; :gray[{explanation}]")
+        with st.container(horizontal=True):
+            for name in (name for ending in endings for name in makers if name.endswith(ending)):
+                offer(name, makers[name])
+    return bundle
+
+
+def _open_saved(analysis: Analysis) -> None:
+    st.subheader("Open a saved analysis", anchor=False)
+    file = uploads.field("analysis.toml", "saved analysis", type="toml", max_upload_size=MAX_BYTES // 10**6)
+    if file is None:
+        return
+    saved = parse_analysis(session.files()[file], file.name)
+    upload_id = st.session_state["saved analysis"].file_id  # giving the same file again opens it again
+    if st.session_state.get("opened") != upload_id:
+        if not _supplied(saved):
+            return
+        st.session_state["opened"] = upload_id
+        session.adopt(saved.settings)
+        st.rerun()
+    if analysis.settings == saved.settings:
+        if change := saved.study_change(analysis):
+            st.warning(plain(change))
+        (st.success if saved.is_repeated_by(analysis) else st.warning)(plain(saved.verdict(analysis)))
+
+
+def _supplied(saved: SavedAnalysis) -> bool:
+    """Ask for each file that the visitor has not given yet. The paths in analysis.toml are never opened."""
+    missing = [
+        file for file in saved.settings.files if file not in session.files_in_use() & {*session.files()}
+    ]
+    for file in missing:
+        given = uploads.field(f"It needs {plain(file.name)}", f"input {file}", known_as=file)
+        if given and given != file:
+            st.error(
+                f"{plain(given.name)} is another file, or has changed since the analysis was saved. "
+                "Give the original."
+            )
+    return all(file in session.files() for file in missing)

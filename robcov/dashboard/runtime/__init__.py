@@ -1,0 +1,1 @@
+"""The server, each visitor's state, and the work that visitors share."""

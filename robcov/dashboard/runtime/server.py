@@ -1,0 +1,113 @@
+"""Start the dashboard's server, with the same options as `streamlit run app.py`."""
+
+import socket
+import threading
+import tomllib
+import webbrowser
+from collections.abc import AsyncIterator, Iterator, Mapping
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import psutil
+import streamlit as st
+from streamlit import net_util
+
+from robcov.dashboard import shell
+from robcov.errors import RobcovError
+
+_PACKAGE = Path(__file__).parents[2]
+# A wheel carries the folder inside the package; a checkout has it beside the package.
+_CONFIG = _PACKAGE / "config" if (_PACKAGE / "config").is_dir() else _PACKAGE.parent / ".streamlit"
+_EVERY_INTERFACE = ("0.0.0.0", "::")
+_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+_SHARED_UPLOAD_MB = 100  # where others can connect, since every tab keeps its uploads in memory
+_USUAL_PORTS = range(8501, 8601)
+
+
+def serve(host: str = "127.0.0.1", port: int | None = None, open_browser: bool = True) -> None:
+    """Serve until interrupted. Without a port, the first free one from 8501 is taken."""
+    port = _free_port(host, port)
+    names = _interfaces(socket.AF_INET) if host in _EVERY_INTERFACE else [host]
+    print(
+        f"robcov is at {' and '.join(_address(name, port) for name in names)} (Ctrl+C stops it)", flush=True
+    )
+    app = st.App(shell.main, lifespan=partial(starting, open_browser=open_browser))
+    with suppress(KeyboardInterrupt):  # the usual way to stop, and no failure
+        app.run(config=options(host, port))
+
+
+@asynccontextmanager
+async def starting(_: st.App, open_browser: bool = False) -> AsyncIterator[None]:
+    """What the server does before it answers anyone."""
+    # On meeting a foreign origin, Streamlit asks an outside service for our address. No option stops it.
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
+    threading.Thread(target=_warm, daemon=True).start()
+    if open_browser or not st.get_option("server.headless"):
+        host, port = st.get_option("server.address"), st.get_option("server.port")
+        address = _address("localhost" if host in _EVERY_INTERFACE else host, port)
+        threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+    yield
+
+
+def _address(host: str, port: int) -> str:
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def options(host: str, port: int) -> dict[str, Any]:
+    """Streamlit's options as flags, which no configuration file of the user's can override."""
+    chosen = dict(_flattened(tomllib.loads((_CONFIG / "config.toml").read_text(encoding="utf-8"))))
+    hosts = dict.fromkeys([*chosen["server.allowedHosts"], *_names_of(host)])
+    return chosen | {
+        "server.address": host,
+        "server.allowedHosts": list(hosts),
+        "server.port": port,
+        "server.maxUploadSize": chosen["server.maxUploadSize"] if host in _LOOPBACK else _SHARED_UPLOAD_MB,
+        "server.headless": True,  # else Streamlit also updates its own files in the home folder
+        "logger.hideWelcomeMessage": True,
+    }
+
+
+def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for name, value in table.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, value
+
+
+def _names_of(host: str) -> list[str]:
+    """What a visitor may type to reach this machine at `host`."""
+    if host in _LOOPBACK:
+        return []
+    machine = socket.gethostname()
+    others = _interfaces(socket.AF_INET, socket.AF_INET6) if host in _EVERY_INTERFACE else []
+    return [host, machine, f"{machine.split('.')[0]}.local", *others]
+
+
+def _interfaces(*families: int) -> list[str]:
+    links = (link for interface in psutil.net_if_addrs().values() for link in interface)
+    return [link.address for link in links if link.family in families]
+
+
+def _free_port(host: str, port: int | None) -> int:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    for candidate in [port] if port else _USUAL_PORTS:
+        try:
+            socket.create_server((host, candidate), family=family).close()
+        except (OSError, OverflowError) as error:
+            cause = str(getattr(error, "strerror", None) or error).split(" (")[0]
+        else:
+            return candidate
+    raise RobcovError(f"Cannot listen on {host}, port {candidate}: {cause}. Choose another --host or --port.")
+
+
+def _warm() -> None:
+    """Compute the first screen while the browser starts."""
+    from robcov.dashboard.runtime.analyses import CACHE
+    from robcov.networks.analysis import Analysis
+    from robcov.plots.layout import pathway_layout
+
+    analysis = Analysis(cache=CACHE)
+    _ = analysis.networks, analysis.networks_equal_lambda, pathway_layout(analysis)

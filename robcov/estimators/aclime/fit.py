@@ -1,0 +1,77 @@
+"""ACLIME as a method: pilot, projection and path, with λ and δ given or from cross-validation."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from robcov.estimators.aclime.cross_validation import DELTAS, Curve, Fold, cross_validate
+from robcov.estimators.arrays import Floats
+from robcov.estimators.method import Fit, Method, Selection, Sparsity
+from robcov.estimators.network import Network
+from robcov.estimators.pilots.base import NamedPilot
+from robcov.estimators.pilots.named import aclime_input, make_pilot
+from robcov.estimators.projection.max_norm import GAP
+from robcov.estimators.splits import Observations
+from robcov.lazy import cached_property
+
+CITATION = (
+    "Cai TT, Liu W, Zhou H (2016). Estimating sparse precision matrix: optimal rates of convergence and "
+    "adaptive estimation. Annals of Statistics 44, 455–488."
+)
+
+
+@dataclass(eq=False)
+class AclimeFit(Fit):
+    """The fields after `epsilon` are those of the cross-validation."""
+
+    data: Observations
+    pilot: Any
+    standardize: bool = True
+    epsilon: float = 2.0
+    deltas: tuple[float, ...] = DELTAS
+    refit: bool = True
+    n_folds: int = 5
+    random_state: int = 0
+    grows = True  # tells the cache to measure it again
+
+    def __post_init__(self) -> None:
+        self.source = aclime_input(self.pilot, self.data.values, self.standardize, self.data.groups)
+        self.correlation, self.definite = self.source.pilot, self.source.ridged
+        self.path = self.source.path(epsilon=self.epsilon)
+
+    @cached_property
+    def curve(self) -> Curve:
+        prepare = partial(Fold.of, self.data, self.pilot, self.standardize, self.epsilon)
+        return cross_validate(self.data, prepare, self.deltas, self.refit, self.n_folds, self.random_state)
+
+    def select(self, sparsity: Sparsity) -> Selection:
+        lam, delta, gap = sparsity.lam, sparsity.delta, self.source.gap
+        if lam is None and sparsity.n_edges is None:
+            lam, delta = self.curve.best_lam, self.curve.best_delta
+        path = self.path.with_delta(delta)
+        lam = lam or path.nearest_lam_for_edges(sparsity.n_edges or 0)
+        notes = (f"its projection is certified to within {gap:.1%} of the best.",) * (gap > GAP)
+        return Selection(*path.edges(lam), lam, delta, notes)
+
+    def precision(self, network: Network) -> Floats:
+        """As printed, with the penalty."""
+        return self.path.with_delta(network.delta or 2.0).precision(network.lam or 1.0)
+
+
+def aclime_on(name: str, pilot: NamedPilot) -> Method:
+    def fit(data: Observations, epsilon: float, random_state: int, **options: Any) -> Fit:
+        estimator = make_pilot(name, epsilon=epsilon, random_state=random_state, **options)
+        return AclimeFit(data, estimator, epsilon=epsilon, random_state=random_state)
+
+    return Method(
+        pilot.title,
+        fit,
+        f"From {pilot.phrase}, " + "λ = {network.lam:.4g} and δ = {network.delta:g} gave {size}.",
+        (*pilot.options, "epsilon", "random_state"),
+        "Sparse precision matrices of the standardised genes were estimated by ACLIME (Cai et al., 2016) "
+        "from pilot estimates of the covariance, made positive definite where necessary by projection in "
+        "the max norm (Avella-Medina et al., 2018), assuming 2 + {epsilon:g} finite moments.",
+        (CITATION, *pilot.citations),
+        has_penalty=True,
+        is_slow=pilot.is_slow,
+    )

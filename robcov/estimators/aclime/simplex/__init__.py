@@ -1,0 +1,1 @@
+"""The compiled parametric simplex method that solves ACLIME's linear programs."""

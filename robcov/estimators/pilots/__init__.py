@@ -1,0 +1,1 @@
+"""Pilot estimators of the covariance, which ACLIME and thresholding start from."""

@@ -1,0 +1,1 @@
+"""The trimmed covariance of Rico and Oliveira (2023)."""

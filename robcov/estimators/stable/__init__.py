@@ -1,0 +1,1 @@
+"""The recommended network. docs/stable.md explains its steps."""

@@ -1,0 +1,72 @@
+"""The stable network as a method and as an estimator."""
+
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from robcov.estimators.arrays import check_number, checked_samples
+from robcov.estimators.base import Estimator
+from robcov.estimators.method import Fit, Method, Selection, Sparsity
+from robcov.estimators.scaling import reciprocal, robust_location_scale, with_ridge
+from robcov.estimators.splits import Observations
+from robcov.estimators.stable.ranking import MAX_RANKED, rank_edges
+
+
+class StableFit(Fit):
+    def __init__(self, data: Observations) -> None:
+        self.data, self.ranking = data, rank_edges(data.values, data.groups)
+        self.correlation = self.ranking.correlation
+        self.definite = with_ridge(self.correlation, len(data.values))
+
+    def select(self, sparsity: Sparsity) -> Selection:
+        """λ means nothing to this method: given one, it chooses its own number of edges."""
+        n_edges = self.ranking.chosen if sparsity.n_edges is None else sparsity.n_edges
+        return Selection(*np.sort(self.ranking.top(n_edges), axis=0))
+
+
+STABLE = Method(
+    "Stable network",
+    StableFit,
+    "The stable network of robcov, which discounts outlying samples and values, gave {size}.",
+)
+
+
+class StableNetwork(Estimator):
+    """A robust network that needs no tuning, and the one that we recommend.
+
+    Parameters
+    ----------
+    n_edges : int, default=None
+        The number of edges. By default, as many as the data support.
+    random_state : int, default=0
+        Without effect, since no step is random.
+
+    Attributes
+    ----------
+    network_ : Network
+    adjacency_ : bool ndarray of shape (p, p)
+        A constant variable has no edges.
+    partial_correlation_, precision_ : ndarray of shape (p, p)
+        Refitted without a penalty on the chosen edges.
+
+    Examples
+    --------
+    >>> robcov.StableNetwork(n_edges=9).fit(X).network_
+    Network (stable): 9 edges among 10 genes
+    """
+
+    def __init__(self, n_edges: int | None = None, random_state: int = 0) -> None:
+        self.n_edges = n_edges
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: None = None, groups: ArrayLike | None = None) -> Self:
+        """`groups` names each sample's subject, so that repeated samples are not taken for new evidence."""
+        if self.n_edges is not None:
+            check_number("n_edges", self.n_edges, above=-1, at_most=MAX_RANKED, whole=True)
+        fit = StableFit(Observations(checked_samples(self, X), groups))
+        self._set_network(network := fit.network(Sparsity(self.n_edges), "stable"))
+        self.partial_correlation_ = network.matrix(network.weights) + np.eye(len(network.genes))
+        units = reciprocal(robust_location_scale(fit.data.values)[1])
+        self.precision_ = fit.precision(network) * np.outer(units, units)
+        return self

@@ -1,0 +1,158 @@
+"""Edges ranked by the evidence for them. docs/stable.md explains the steps."""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import sparse
+from scipy.special import expit, ndtr
+from sklearn.utils import check_array
+
+from robcov.estimators.arrays import Floats, Ints, Mask
+from robcov.estimators.pilots.weighted import clean_samples
+from robcov.estimators.scaling import rate, reciprocal, robust_location_scale
+from robcov.estimators.splits import subject_codes
+from robcov.estimators.stable.neighbourhoods import Neighbourhoods, fit_neighbourhoods
+
+LEVELS = (1.6, 1.1, 0.8, 0.55)  # of the penalty, in units of √(log p / n)
+FALSE_DISCOVERY_RATE = 0.05
+MAX_RANKED = 100_000
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """Pairs of variables, best first, and how many of them the data support."""
+
+    correlation: Floats
+    rows: Ints
+    columns: Ints
+    chosen: int
+
+    def top(self, k: int) -> tuple[Ints, Ints]:
+        return self.rows[:k], self.columns[:k]
+
+
+def rank_edges(X: ArrayLike, groups: ArrayLike | None = None) -> Ranking:
+    """Rank up to `MAX_RANKED` pairs."""
+    values = check_array(X, dtype=np.float64, order="C", ensure_min_samples=2)
+    location, scale = robust_location_scale(values)
+    cleaned = clean_samples((values - location) * reciprocal(scale))
+    unit = _unit_columns(cleaned.values)
+    correlation = _correlation(unit)
+    noise = _Noise.of(unit, cleaned.weights > 0, None if groups is None else subject_codes(values, groups))
+    n_varying = int(np.count_nonzero(scale))
+
+    fit = _neighbourhoods(correlation, noise, cleaned.faded, n_varying)
+    rows, columns, signal = _strongest(fit.signals)
+    z = noise.z_scores(rows, columns, signal)
+    order = np.argsort(-(z**2 / 2 + _hub_bonus(rows, columns, z, n_varying)), kind="stable")
+    # A pair that no regression uses is explained by others, however significant its leftover signal is.
+    used = (abs(fit.coefficients) + abs(fit.coefficients.T)).nnz // 2
+    return Ranking(correlation, rows[order], columns[order], min(_discoveries(z, n_varying), used))
+
+
+@dataclass(frozen=True, eq=False)
+class _Noise:
+    """How much the correlation of two unrelated variables varies, given that subjects repeat."""
+
+    unit: Floats
+    n_samples: int
+    companions: float  # other samples of the same subject, for the average sample
+    likeness: Floats  # each variable's correlation within a subject; negative once subjects are centred
+
+    @classmethod
+    def of(cls, unit: Floats, kept: Mask, subjects: Ints | None) -> Self:
+        n = int(kept.sum())
+        companions = 0.0 if subjects is None else float((np.bincount(subjects[kept]) ** 2).sum() / n - 1)
+        if subjects is None or companions == 0:
+            return cls(unit, n, 0.0, np.zeros(unit.shape[1]))
+        totals = np.zeros((subjects.max() + 1, unit.shape[1]))
+        np.add.at(totals, subjects, unit)
+        return cls(unit, n, companions, np.clip(((totals**2).sum(axis=0) - 1) / companions, -1, 1))
+
+    @property
+    def n_effective(self) -> int:
+        return max(2, round(self.n_samples / (1 + self.companions * self.likeness.mean() ** 2)))
+
+    @property
+    def spikiness(self) -> float:
+        """The mean kurtosis over that of normal data, at least 1. Spiky variables fit one another by luck."""
+        squares = self.unit**2
+        return max(1.0, self.n_samples * float(np.vdot(squares, squares)) / max(squares.sum(), 1) / 3)
+
+    def z_scores(self, rows: Ints, columns: Ints, signal: Floats) -> Floats:
+        inflation = 1 + self.companions * np.maximum(self.likeness[rows] * self.likeness[columns], 0)
+        # Two mostly zero variables can correlate through a sample or two. The variance has a floor that
+        # keeps the score of a pair that rests on m samples under about 2√m.
+        squares = np.ascontiguousarray(self.unit.T**2)
+        parts = [slice(start, start + 1000) for start in range(0, len(rows) + 1, 1000)]
+        overlap = np.concatenate([np.vecdot(squares[rows[part]], squares[columns[part]]) for part in parts])
+        variance = np.maximum(inflation / max(self.n_samples - 1, 1), overlap * (1 + signal**2) / 4)
+        return signal / np.sqrt(variance)
+
+
+def _unit_columns(X: Floats) -> Floats:
+    return X * reciprocal(np.linalg.norm(X, axis=0))
+
+
+def _correlation(unit: Floats) -> Floats:
+    correlation = unit.T @ unit
+    np.fill_diagonal(correlation, 1.0)
+    return correlation
+
+
+def _neighbourhoods(correlation: Floats, noise: _Noise, faded: Floats, p: int) -> Neighbourhoods:
+    """Lower the penalty for as long as the regressions beat those at the first level by a BIC.
+
+    Each level starts from the one before: it fills in the faded cells by their predictions, and lightens the
+    penalty on the pairs already found.
+    """
+    size, n = len(correlation), noise.n_effective
+    # Where a variable has many look-alikes, the choice among them is arbitrary, so an edge costs more.
+    look_alikes = max((np.vdot(correlation, correlation) - size) / max(p, 1) - (p - 1) / (n - 1), 0)
+    price = (math.log(n) + look_alikes**2 / 2) * noise.spikiness / n
+    r = rate(n, p)
+
+    def criterion(fit: Neighbourhoods) -> float:
+        return float(2 * np.log(fit.residual_sd).sum() + price * fit.coefficients.nnz)
+
+    best = fit_neighbourhoods(correlation, np.full(size, LEVELS[0] * r), sparse.csr_array((size, size)))
+    to_beat = criterion(best)
+    for level in LEVELS[1:]:
+        relief = abs(best.coefficients + best.coefficients.T) / (2 * r)
+        mended = _unit_columns(noise.unit + faded * (noise.unit @ best.coefficients.T))
+        denser = fit_neighbourhoods(_correlation(mended), level * r * best.residual_sd, relief)
+        if criterion(denser) > to_beat:
+            break
+        best = denser
+    return best
+
+
+def _strongest(signals: Floats) -> tuple[Ints, Ints, Floats]:
+    """The pairs with the largest signals, averaged over their two regressions."""
+    p = len(signals)
+    pairs, strengths, least = np.empty(0, np.int64), np.empty(0), 1e-12
+    for start in range(0, p, 256):
+        block = np.abs(signals[start : start + 256, start:] + signals[start:, start : start + 256].T)
+        rows, columns = np.nonzero(np.triu(block > least, 1))
+        pairs = np.concatenate([pairs, (rows + start) * p + columns + start])
+        strengths = np.concatenate([strengths, block[rows, columns]])
+        if len(pairs) > MAX_RANKED:
+            kept = np.argpartition(strengths, -MAX_RANKED)[-MAX_RANKED:]
+            pairs, strengths, least = pairs[kept], strengths[kept], strengths[kept].min()
+    return pairs // p, pairs % p, strengths / 2
+
+
+def _hub_bonus(rows: Ints, columns: Ints, z: Floats, p: int) -> Floats:
+    """The log prior odds of an edge, taken to grow with the other edges that its two ends probably have."""
+    probable = expit(z**2 / 2 - math.log(2 * max(p, 1)))
+    degree = np.bincount(np.r_[rows, columns], np.r_[probable, probable])
+    return np.log(1 + (degree[rows] + degree[columns]) / 2 - probable)
+
+
+def _discoveries(z: Floats, p: int) -> int:
+    """How many pairs pass the Benjamini-Hochberg procedure."""
+    allowed = FALSE_DISCOVERY_RATE * np.arange(1, len(z) + 1) / max(math.comb(p, 2), 1)
+    return int(np.max(np.flatnonzero(np.sort(2 * ndtr(-z)) <= allowed) + 1, initial=0))

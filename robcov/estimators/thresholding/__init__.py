@@ -1,0 +1,1 @@
+"""Adaptive thresholding of a covariance, (3)."""

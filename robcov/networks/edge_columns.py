@@ -1,0 +1,43 @@
+"""Every column of the table of edges. Hovers, cards, tables, GraphML and the report follow from these."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from robcov.networks import evidence
+
+if TYPE_CHECKING:
+    from robcov.networks.analysis import Analysis
+
+
+@dataclass(frozen=True)
+class EdgeColumn:
+    """`format` is printf's, or "percent". A `resampled` column is slow, and is added only on request.
+
+    `compute` gives a value for each edge of `analysis.estimate(method)`, unless the estimate has the column.
+    """
+
+    title: str
+    format: str = "%+.2f"
+    compute: Callable[["Analysis", str], np.ndarray] | None = None
+    resampled: bool = False
+    in_lists: bool = False
+    """Whether it stands beside each neighbour of a gene, where there is room for little."""
+
+    def text(self, value: Any) -> str:
+        if pd.isna(value):
+            return "–"
+        return f"{value:.0%}" if self.format == "percent" else (self.format % value).replace("-", "−")
+
+
+EDGE_COLUMNS = {
+    "partial_correlation": EdgeColumn("Partial correlation", in_lists=True),
+    "correlation": EdgeColumn("Correlation"),
+    "kind": EdgeColumn("Pathways", "%s"),
+    "frequency": EdgeColumn(
+        "Halves that find it", "percent", evidence.selection_frequency, resampled=True, in_lists=True
+    ),
+}

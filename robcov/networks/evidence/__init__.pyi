@@ -1,0 +1,13 @@
+from .disagreements import disagreement as disagreement
+from .disagreements import sample_ranking as sample_ranking
+from .groups import comparable_groups as comparable_groups
+from .groups import compare_groups as compare_groups
+from .resampling import replication as replication
+from .resampling import selection_frequency as selection_frequency
+from .summary import edges_with_frequency as edges_with_frequency
+from .summary import evidence_summary as evidence_summary
+from .summary import evidence_tables as evidence_tables
+from .summary import is_quick as is_quick
+from .summary import pathway_curve as pathway_curve
+from .summary import pathway_pairs as pathway_pairs
+from .summary import pathway_test as pathway_test

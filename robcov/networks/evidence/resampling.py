@@ -1,0 +1,145 @@
+"""The network estimated again on random halves of the subjects: which edges come back, and how many."""
+
+import math
+from dataclasses import dataclass
+from functools import partial
+from typing import Self
+
+import numpy as np
+from scipy.stats import hypergeom
+
+from robcov.estimators.arrays import Floats, Ints, peak_bytes
+from robcov.estimators.catalogue import Configured, title
+from robcov.estimators.method import Sparsity
+from robcov.estimators.splits import Observations, random_parts
+from robcov.networks.analysis import Analysis
+from robcov.parallel import run_jobs
+
+REPLICATION_HALVES = 20  # few, so that the sentence beside the network comes soon
+MIN_PART = 3  # samples; with two, all genes correlate perfectly
+
+
+@dataclass(frozen=True)
+class Rerun:
+    """A method at the number of edges on screen, since a penalty means something else for fewer samples."""
+
+    method: Configured
+    sparsity: Sparsity
+
+    @classmethod
+    def of(cls, analysis: Analysis, method: str) -> Self:
+        network = analysis.estimate(method)
+        return cls(
+            Configured.of(method, analysis.settings), Sparsity(len(network), delta=network.delta or 2.0)
+        )
+
+    def codes(self, data: Observations) -> Ints:
+        return self.method.fit(data).codes(self.sparsity) if self.sparsity.n_edges else np.empty(0, np.int64)
+
+
+@dataclass(frozen=True)
+class Replication:
+    """The edges that two disjoint halves share, over random splits. `shared` is NaN if none is possible."""
+
+    n_edges: int
+    shared: float
+    fewest: int
+    most: int
+    chance: float
+    """What two networks drawn at random would share."""
+    near_chance: bool
+    """Random networks share as many at least one time in a hundred."""
+    unit: str
+
+    @property
+    def sentence(self) -> str:
+        if math.isnan(self.shared):
+            return (
+                f"There are too few {self.unit} to split in two, so nothing shows that this network repeats."
+            )
+        if not self.n_edges:
+            return "There are no connections to check."
+        if self.near_chance:
+            verdict = "That is near chance: these data do not support this network."
+        elif self.shared < self.n_edges / 2:
+            verdict = "That is above chance, but most connections do not repeat."
+        else:
+            verdict = "Most connections repeat."
+        return (
+            f"Two halves of the {self.unit} share {self.shared:,.0f} of {self.n_edges:,} connections; "
+            f"chance would give {self.chance:,.1f}. {verdict}"
+        )
+
+
+def replication(analysis: Analysis, method: str) -> Replication:
+    """How many edges the networks of two disjoint halves of the subjects share.
+
+    Parameters
+    ----------
+    analysis : Analysis
+    method : str
+
+    Examples
+    --------
+    >>> robcov.networks.evidence.replication(analysis, "stable").unit
+    'samples'
+    """
+    X, subjects = analysis.values, analysis.observations.subjects
+    unit = "samples" if subjects.max() + 1 == len(X) else "subjects"
+    n_edges, n_pairs = len(analysis.estimate(method)), math.comb(X.shape[1], 2)
+    chance = n_edges**2 / n_pairs
+    if not _can_split(subjects):
+        return Replication(n_edges, math.nan, 0, 0, chance, True, unit)
+    halves = _halves(analysis, method, 0, REPLICATION_HALVES)
+    shared = [len(np.intersect1d(*pair)) for pair in zip(halves[::2], halves[1::2], strict=True)]
+    mean = float(np.mean(shared))
+    near = bool(hypergeom.sf(math.floor(mean) - 1, n_pairs, n_edges, n_edges) >= 0.01)
+    return Replication(n_edges, mean, min(shared), max(shared), chance, near, unit)
+
+
+def selection_frequency(analysis: Analysis, method: str) -> Floats:
+    """For each edge of the network, the share of the halves that find it too; NaN if there can be none.
+
+    Parameters
+    ----------
+    analysis : Analysis
+    method : str
+
+    Examples
+    --------
+    >>> robcov.networks.evidence.selection_frequency(analysis, "stable").shape
+    (9,)
+    """
+    edges, count = analysis.estimate(method).codes, analysis.settings.evidence.subsamples
+    if not _can_split(analysis.observations.subjects):
+        return np.full(len(edges), np.nan)
+    halves = _halves(analysis, method, 0, REPLICATION_HALVES) + _halves(
+        analysis, method, REPLICATION_HALVES, count
+    )
+    found = np.sort(np.concatenate(halves[:count]))
+    return (np.searchsorted(found, edges, "right") - np.searchsorted(found, edges)) / count
+
+
+def _can_split(subjects: Ints) -> bool:
+    """Even the smallest half must hold enough samples."""
+    sizes = np.sort(np.bincount(subjects))
+    return bool(sizes[: len(sizes) // 2].sum() >= MIN_PART)
+
+
+def _halves(analysis: Analysis, method: str, start: int, stop: int) -> list[Ints]:
+    """The edges of the halves with these numbers. Halves 2i and 2i + 1 are the two sides of one split."""
+    rerun, seed = Rerun.of(analysis, method), analysis.settings.evidence.seed
+    return analysis.cache.call(_edges_of_halves, rerun, analysis.observations, seed, range(start, stop))
+
+
+def _edges_of_halves(rerun: Rerun, data: Observations, seed: int, numbers: range) -> list[Ints]:
+    job, task = (
+        partial(_edges_of_half, rerun, data, seed),
+        f"Estimating on random halves: {title(rerun.method.name)}",
+    )
+    return list(run_jobs(job, numbers, task, peak_bytes(*data.values.shape)))
+
+
+def _edges_of_half(rerun: Rerun, data: Observations, seed: int, number: int) -> Ints:
+    halves = random_parts(data.subjects, 2, np.random.default_rng([seed, number // 2]))
+    return rerun.codes(data.part(halves[number % 2]))

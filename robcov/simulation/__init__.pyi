@@ -1,0 +1,14 @@
+from . import tables as tables
+from .distributions import DISTRIBUTIONS as DISTRIBUTIONS
+from .distributions import contaminate_cells as contaminate_cells
+from .distributions import contaminate_samples as contaminate_samples
+from .distributions import draw as draw
+from .measures import EdgeRecovery as EdgeRecovery
+from .measures import edge_recovery as edge_recovery
+from .measures import inverse_error as inverse_error
+from .measures import max_error as max_error
+from .measures import spectral_error as spectral_error
+from .measures import strongest_edges as strongest_edges
+from .models import MODELS as MODELS
+from .models import Model as Model
+from .models import make_model as make_model

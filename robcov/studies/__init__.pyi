@@ -1,0 +1,12 @@
+from .genes.gene_sets import read_gene_sets as read_gene_sets
+from .genes.gene_sets import resolve_pathways as resolve_pathways
+from .loading import fetch_study as fetch_study
+from .loading import load_study as load_study
+from .loading import read_study as read_study
+from .paper import paper_settings as paper_settings
+from .preparation.prepared import PreparedStudy as PreparedStudy
+from .preparation.prepared import prepare as prepare
+from .preparation.selection import GeneTable as GeneTable
+from .preparation.selection import select_genes as select_genes
+from .remote.kegg import search_kegg as search_kegg
+from .study import Study as Study

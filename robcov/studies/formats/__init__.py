@@ -1,0 +1,1 @@
+"""Reading files, of whichever kind their content shows them to be."""

@@ -1,0 +1,1 @@
+"""GEO's own formats: series matrices and SOFT."""

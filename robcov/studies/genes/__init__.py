@@ -1,0 +1,1 @@
+"""Which gene a row or a name means, and sets of genes."""

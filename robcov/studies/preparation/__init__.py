@@ -1,0 +1,1 @@
+"""From a study as stored to the table of genes that is analysed."""

@@ -1,0 +1,1 @@
+"""Downloads from GEO and KEGG."""

@@ -1,0 +1,48 @@
+import json
+
+import numpy as np
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from robcov.simulation import draw, make_model
+from tests.networks.simulated import analysis_of
+
+
+def page(analysis):
+    import streamlit as st
+
+    from robcov import Analysis
+    from robcov.dashboard.pages import evidence
+    from robcov.dashboard.runtime import session
+
+    if "settings" not in st.session_state:
+        session.start()
+        session.adopt(analysis.settings)
+    evidence.show(Analysis(session.settings(), analysis.files, analysis.cache))
+
+
+def opened(analysis, question):
+    app = AppTest.from_function(page, args=[analysis], default_timeout=60)
+    app.session_state["question"] = question
+    assert not app.run().exception
+    return app
+
+
+@pytest.mark.parametrize("question", ["Repeatability", "Pathways", "Disagreement", "Two groups"])
+@pytest.mark.parametrize(("n", "n_pathways", "edges"), [(60, 3, 20), (5, 1, 20), (30, 2, 0)])
+def test_every_question_has_an_answer_or_says_what_is_missing(figures, question, n, n_pathways, edges):
+    X = np.random.default_rng(0).normal(size=(n, 30))
+    methods = ("sample", "stable") if n == 60 else ("stable",)
+    app = opened(analysis_of(X, n_pathways, methods=methods, tuning={"edges": edges}), question)
+    assert figures or app.info
+    assert not any("NaN" in figure for figure in figures.values())
+
+
+def test_chosen_groups_are_kept_and_their_names_stay_text(figures):
+    samples = {"state": ["<i>ill</i>", "**well**"] * 30}
+    app = opened(analysis_of(draw(make_model("hub", 30), 60), samples=samples), "Two groups")
+    app.selectbox("group").set_value("state").run()
+    app.selectbox("first").set_value("<i>ill</i>").run()
+    assert app.session_state["settings"].evidence.levels == ("<i>ill</i>", "**well**")
+    assert r"\*\*well\*\*" in app.markdown[0].value
+    assert "&lt;i&gt;ill" in json.loads(figures["groups"])["layout"]["annotations"][0]["text"]
