@@ -90,7 +90,7 @@ def test_an_uploaded_table_keeps_its_names_as_text_and_takes_a_pasted_list(visit
     upload(page, "Expression", "_mine_.csv", table.to_csv().encode())
     click(page, "Analyse")
     shows(page, "Read _mine_.csv with genes in its rows.")
-    shows(page, "Most variable genes: found 9 of 9 genes.")
+    shows(page, "All genes: found 9 of 9 genes.")
 
     click(page, "KEGG and other genes")
     page.get_by_text("Pasted list").click()

@@ -113,7 +113,9 @@ def drop(name: str) -> None:
 def _watch(name: str) -> None:
     job = st.session_state["jobs"].get(name)
     if job is None or job.finished.is_set():
-        st.rerun()
+        if "dialog" not in st.session_state:  # running the page again would reset an open one
+            st.rerun()
+        return
     job.wanted_at = time.monotonic()
     if job.asked:
         st.progress(job.fraction, WAITING if job.waiting else plain(job.task))

@@ -84,11 +84,12 @@ def series_study(file: str, series: Record, samples: dict[str, Record], expressi
     def commonest(field: str) -> str:
         return Counter(first(sample, field) for sample in samples.values()).most_common(1)[0][0]
 
+    expression.index.name = "sample"
     sequenced = commonest("type") == "SRA" or bool(commonest("library_strategy"))
     table = sample_table(file, {name: _characteristics(sample) for name, sample in samples.items()})
     return Study(
         name=brief(first(series, "geo_accession")) or file,
-        expression=expression.rename_axis(index="sample"),
+        expression=expression,
         samples=table,
         title=first(series, "title"),
         description=" ".join(series.get("summary", ())),

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from robcov.studies import limits
 from robcov.studies.formats.streams import Stream
 
-_BLOCK_BYTES = 1 << 24
+_BLOCK_BYTES = 1 << 22
 _MARKER = re.compile(rb"\n[!^]")
 
 
@@ -51,15 +51,10 @@ class Lines:
             limits.check_shape(self.name, 1, count := count + 1)
             yield tab_cells(self.take())
 
-    def take_rows(self) -> bytearray:
-        """The next rows, as far as this block has them."""
-        marker = _MARKER.search(self.block, self.at)
-        start, self.at = self.at, marker.start() + 1 if marker else len(self.block)
-        return self.block[start : self.at]
-
     def skip_rows(self) -> None:
         while self.in_table():
-            self.take_rows()
+            marker = _MARKER.search(self.block, self.at)
+            self.at = marker.start() + 1 if marker else len(self.block)
 
     def finish(self) -> None:
         """Read to the end, where a gzip's checksum is."""

@@ -4,7 +4,7 @@ import pandas as pd
 
 from robcov.studies import limits
 from robcov.studies.formats.geo.lines import Lines, tab_cells
-from robcov.studies.formats.geo.values import read_table
+from robcov.studies.formats.geo.values import LABEL, read_table
 from robcov.studies.formats.metadata import Record, check_expression, declared_count, series_study
 from robcov.studies.formats.streams import DamagedFile, Input
 from robcov.studies.study import Study, check_sample_names
@@ -31,11 +31,11 @@ def read_series_matrix(file: Input) -> Study:
         samples = _sample_records(file.name, header[1:], sample_lines)
         check_expression(file.name, series, samples.values())
         declared = max(declared_count(sample, "data_row_count") for sample in samples.values())
-        table = read_table(lines, header, [0], list(range(1, len(header))), declared)
+        table = read_table(lines, header, [LABEL, *range(len(samples))], declared)
         if not next(lines, "").lower().startswith("!series_matrix_table_end"):
             raise DamagedFile.named(file.name, "its table has no end")
         lines.finish()
-    [rows] = table.labels
+    [rows] = table.label_columns(1)
     return series_study(
         file.name, series, samples, pd.DataFrame(table.values.T, list(samples), rows, copy=False)
     )

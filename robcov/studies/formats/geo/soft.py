@@ -17,7 +17,7 @@ from robcov.errors import RobcovError
 from robcov.messages import brief
 from robcov.studies import limits
 from robcov.studies.formats.geo.lines import Lines, tab_cells
-from robcov.studies.formats.geo.values import GeoTable, read_table
+from robcov.studies.formats.geo.values import LABEL, SKIP, GeoTable, read_table
 from robcov.studies.formats.metadata import (
     Record,
     check_expression,
@@ -140,8 +140,7 @@ class _Family:
         self._columns: dict[str, tuple[np.ndarray, np.ndarray]] = {}
         self._rows: dict[tuple[str, int], int] = {}
         self._unfinished = False
-        self._labels: list[list[str]] = []
-        self._positions = np.empty(0, dtype=np.int32)
+        self._labels, self._positions = b"", np.empty(0, dtype=np.int32)
 
     def add(self, entity: _Entity, lines: Lines, platform: str) -> None:
         if entity.name in self._platforms:
@@ -157,14 +156,15 @@ class _Family:
         self.samples[entity.name] = entity.fields
         names = [name.upper() for name in entity.header]
         if "VALUE" in names[1:]:
-            table = read_table(lines, entity.header, [0], [names.index("VALUE", 1)], declared, ragged=True)
+            slots = [LABEL, *(0 if at == names.index("VALUE", 1) else SKIP for at in range(1, len(names)))]
+            table = read_table(lines, entity.header, slots, declared, ragged=True)
             self._columns[entity.name] = self._place(table), table.values[:, 0]
             limits.check_shape(self.file, len(self.samples), len(self._rows))
 
     def _place(self, table: GeoTable) -> np.ndarray:
         """Where each row belongs. A repeated probe is matched with the same repeat in other samples."""
         if table.labels != self._labels:
-            probes = pd.Series(table.labels[0], dtype=object)
+            probes = pd.Series(table.label_columns(1)[0], dtype=object)
             keys = zip(probes, probes.groupby(probes, sort=False).cumcount(), strict=True)
             self._labels = table.labels
             self._positions = np.array(
@@ -206,9 +206,10 @@ def _dataset(entity: _Entity, fields: Record, subsets: list[Record], lines: Line
     if not names:
         raise DamagedFile.named(file, "its table has no samples")
     check_sample_names(file, names)
-    labelled, value_at = sorted({0, *gene_columns(header)}), [header.index(name) for name in names]
+    labelled, slot = sorted({0, *gene_columns(header)}), {name: at for at, name in enumerate(names)}
+    slots = [LABEL if at in labelled else slot.get(name, SKIP) for at, name in enumerate(header)]
     declared = declared_count(fields, "feature_count", "maximum_probes")
-    table = read_table(lines, header, labelled, value_at, declared, ragged=len(header) > len(names) + 2)
+    table = read_table(lines, header, slots, declared, ragged=len(header) > len(names) + 2)
     if not entity.marked and len(table.values) < declared:
         raise DamagedFile.named(file, f"it has {len(table.values):,} of its {declared:,} rows")
 
@@ -216,7 +217,7 @@ def _dataset(entity: _Entity, fields: Record, subsets: list[Record], lines: Line
     for subset in subsets:
         for name in first(subset, "sample_id").replace(" ", "").split(","):
             pairs.get(name, []).append((first(subset, "type") or "subset", first(subset, "description")))
-    samples, labels = sample_table(file, pairs), table.labels
+    samples, labels = sample_table(file, pairs), table.label_columns(len(labelled))
     study = Study(
         name=brief(entity.name) or file,
         expression=pd.DataFrame(table.values.T, samples.index, labels[0], copy=False),
@@ -240,4 +241,7 @@ def from_geoparse(record: Any) -> Study:
     """A series or DataSet that GEOparse has loaded. It is written out again for our own reader."""
     text = io.StringIO()
     record.to_soft(text)
+    for name, platform in getattr(record, "gpls", {}).items():  # GEOparse writes these under a wrong heading
+        table = platform.table.to_csv(sep="\t", index=False)
+        text.write(f"\n^PLATFORM = {name}\n!platform_table_begin\n{table}!platform_table_end")
     return read_soft(Input(brief(record.name), f"{text.getvalue()}\n".encode()))

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 import numpy as np
+import pyarrow as pa
+from pyarrow import csv
 
 from robcov.messages import brief
 from robcov.studies import limits
 from robcov.studies.formats import cells
-from robcov.studies.formats.plain_rows import read_plain
 from robcov.studies.formats.streams import DamagedFile
 from robcov.studies.formats.tables.column_roles import Roles
 from robcov.studies.formats.tables.rows import Grid, Row, split, stripped
@@ -19,6 +20,7 @@ from robcov.studies.preparation.normalisation import Values
 
 _BATCH_CELLS = 1_000_000
 _BATCH_LINES = 500  # at least, since Arrow spends as long on each column as on a hundred cells
+_USUAL_GAPS = ["", "NA", "N/A", "#N/A", "null", "NULL"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,24 +55,27 @@ class _Reader:
 
     def add_plain_lines(self, lines: list[str]) -> bool:
         """Add all of the lines, or none if one of them needs a closer look."""
-        width, delimiter = len(self.grid.header), self.grid.delimiter
-        no_values = delimiter * (width - 1) + "\n"
+        names = list(map(str, range(len(self.grid.header))))
+        content, no_values = "".join(lines).encode(), self.grid.delimiter * (len(names) - 1) + "\n"
         if len(lines) < 100 or lines[-1].count('"') % 2 or any(line.endswith(no_values) for line in lines):
             return False
-        plain = read_plain(
-            "".join(lines).encode(),
-            width,
-            list(self.text),
-            self.roles.values,
-            self.decimal,
-            delimiter=delimiter,
-        )
-        text = list(map(stripped, plain[0])) if plain else []
-        if not plain or len(plain[1]) != len(lines) or any(cell[:1] == '"' for cell in chain(*text)):
+        types = {name: pa.string() if at in self.text else pa.float64() for at, name in enumerate(names)}
+        try:
+            table = csv.read_csv(
+                pa.py_buffer(content),
+                csv.ReadOptions(column_names=names, block_size=len(content) + 1, use_threads=False),
+                csv.ParseOptions(delimiter=self.grid.delimiter),
+                csv.ConvertOptions(column_types=types, null_values=_USUAL_GAPS, decimal_point=self.decimal),
+            )
+        except pa.ArrowInvalid:
             return False
-        for column, more in zip(self.text.values(), text, strict=True):
-            column += more
-        self.values.frombytes(plain[1].tobytes())
+        text = {at: stripped(table[at].to_pylist()) for at in self.text}
+        if len(table) != len(lines) or any(cell[:1] == '"' for cell in chain(*text.values())):
+            return False
+        for at, column in text.items():
+            self.text[at] += column
+        for batch in table.select(self.roles.values).to_batches():
+            self.values.frombytes(batch.to_tensor(null_to_nan=True).to_numpy().tobytes())
         return True
 
     def add_rows(self, rows: Iterable[Row]) -> None:
