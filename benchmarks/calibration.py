@@ -11,7 +11,7 @@ import numpy as np
 from robcov.estimators.arrays import Floats, Ints, Mask
 from robcov.estimators.catalogue import Configured
 from robcov.estimators.method import Sparsity
-from robcov.estimators.splits import Observations
+from robcov.estimators.observations import Observations
 from robcov.estimators.stable.ranking import rank_edges
 from robcov.networks.evidence.groups import partial_correlations
 from robcov.networks.evidence.pathway_null import within_test

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from robcov.estimators.aclime.fit import aclime_on
 from robcov.estimators.method import Fit, Method
-from robcov.estimators.splits import Observations
+from robcov.estimators.observations import Observations
 from robcov.registry import DECLARATIONS, PILOTS
 from robcov.settings import Settings
 

@@ -10,8 +10,8 @@ import pandas as pd
 
 from robcov.estimators.arrays import Floats, Ints
 from robcov.estimators.network import Network
+from robcov.estimators.observations import Observations
 from robcov.estimators.refit import refit_edges
-from robcov.estimators.splits import Observations
 from robcov.settings import Tuning
 
 

@@ -1,7 +1,4 @@
-"""Samples, and random splits of them that keep subjects whole and do not depend on the order of rows."""
-
-from dataclasses import dataclass
-from typing import Self
+"""Random splits of the samples that keep subjects whole and do not depend on the order of rows."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,25 +6,6 @@ from scipy.stats import rankdata
 
 from robcov.errors import RobcovError
 from robcov.estimators.arrays import Floats, Ints, Mask
-from robcov.lazy import cached_property
-
-
-@dataclass(frozen=True, eq=False)
-class Observations:
-    """All that a method sees: samples × variables, and each sample's subject if subjects repeat."""
-
-    values: Floats
-    groups: ArrayLike | None = None
-
-    @cached_property
-    def subjects(self) -> Ints:
-        return subject_codes(self.values, self.groups)
-
-    def part(self, samples: np.ndarray) -> Self:
-        """Every fold, half and group is made here, from a mask or from positions."""
-        return type(self)(
-            self.values[samples], None if self.groups is None else np.asarray(self.groups)[samples]
-        )
 
 
 def canonical_order(X: Floats) -> Ints:

@@ -9,8 +9,8 @@ import plotly.graph_objects as go
 from robcov.estimators.aclime.fit import AclimeFit
 from robcov.estimators.arrays import Floats, Mask
 from robcov.estimators.method import Sparsity
+from robcov.estimators.observations import Observations
 from robcov.estimators.scaling import rate
-from robcov.estimators.splits import Observations
 from robcov.estimators.thresholding.rules import LASSO_POWER, SCAD_A, apply_rule, threshold
 from robcov.lessons.lesson import Control, Lesson, Slide, stops
 from robcov.lessons.projector import RIGHT, WRONG, curve, for_projector, panels

@@ -12,7 +12,7 @@ from plotly.subplots import make_subplots
 from robcov.estimators.arrays import Floats, Mask
 from robcov.estimators.catalogue import Configured
 from robcov.estimators.method import Fit, Sparsity
-from robcov.estimators.splits import Observations
+from robcov.estimators.observations import Observations
 from robcov.lessons.lesson import Control, Finding, Lesson, Slide
 from robcov.lessons.projector import (
     NAMES,

@@ -12,8 +12,8 @@ from robcov import progress
 from robcov.estimators.aclime.fit import AclimeFit
 from robcov.estimators.aclime.path import ACLIMEPath
 from robcov.estimators.arrays import Floats, Mask
+from robcov.estimators.observations import Observations
 from robcov.estimators.pilots.named import AclimeInput, aclime_input, make_pilot
-from robcov.estimators.splits import Observations
 from robcov.lessons.chain import chain_model
 from robcov.lessons.lesson import Control, Finding, Lesson, Slide, stops
 from robcov.lessons.projector import FAINT, RIGHT, WRONG, curve, for_projector, panels

@@ -6,7 +6,7 @@ from scipy import sparse
 
 from robcov.estimators.arrays import Floats, Ints
 from robcov.estimators.method import Sparsity
-from robcov.estimators.splits import Observations
+from robcov.estimators.observations import Observations
 from robcov.networks.analysis import Analysis
 from robcov.parallel import serial_blas
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from html import escape
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from robcov import progress, studies
@@ -14,12 +13,13 @@ from robcov.estimators.arrays import Floats
 from robcov.estimators.catalogue import Configured, declaration, title
 from robcov.estimators.method import Fit, Sparsity
 from robcov.estimators.network import Network
+from robcov.estimators.observations import Observations
 from robcov.estimators.scaling import rate
-from robcov.estimators.splits import Observations
 from robcov.estimators.thresholding.rules import level_for_edges, thresholded_network
 from robcov.lazy import cached_property
 from robcov.networks.cache import StageCache
 from robcov.networks.counts import Membership, counts_table
+from robcov.networks.observing import observe_table
 from robcov.settings import Files, GeneSet, Settings
 from robcov.settings.base import Frozen
 
@@ -107,7 +107,7 @@ class Analysis:
 
     @cached_property
     def observations(self) -> Observations:
-        return self.cache.call(_observations, self.table)
+        return self.cache.call(observe_table, self.table)
 
     @cached_property
     def membership(self) -> Membership:
@@ -182,10 +182,6 @@ class Analysis:
 def _table(analysis: Analysis) -> studies.GeneTable:
     gene_sets = analysis.gene_sets  # first, so that a mistyped name fails before a long download
     return studies.select_genes(analysis.prepared, gene_sets, analysis.settings.genes.most_variable)
-
-
-def _observations(table: studies.GeneTable) -> Observations:
-    return Observations(table.expression.to_numpy(dtype=np.float64), table.subjects)
 
 
 def _membership(table: studies.GeneTable) -> Membership:

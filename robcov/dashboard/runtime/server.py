@@ -14,7 +14,6 @@ import psutil
 import streamlit as st
 from streamlit import net_util
 
-from robcov.dashboard import shell
 from robcov.errors import RobcovError
 
 _PACKAGE = Path(__file__).parents[2]
@@ -33,7 +32,7 @@ def serve(host: str = "127.0.0.1", port: int | None = None, open_browser: bool =
     print(
         f"robcov is at {' and '.join(_address(name, port) for name in names)} (Ctrl+C stops it)", flush=True
     )
-    app = st.App(shell.main, lifespan=partial(starting, open_browser=open_browser))
+    app = st.App(Path(__file__).with_name("script.py"), lifespan=partial(starting, open_browser=open_browser))
     with suppress(KeyboardInterrupt):  # the usual way to stop, and no failure
         app.run(config=options(host, port))
 

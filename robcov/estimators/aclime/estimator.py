@@ -11,10 +11,10 @@ from robcov.estimators.aclime.fit import AclimeFit
 from robcov.estimators.arrays import check_number, checked_samples
 from robcov.estimators.base import Estimator
 from robcov.estimators.method import Fit, Sparsity
+from robcov.estimators.observations import Observations
 from robcov.estimators.pilots.named import make_pilot
 from robcov.estimators.projection.spectral import project_spectral
 from robcov.estimators.scaling import reciprocal
-from robcov.estimators.splits import Observations
 
 
 class ACLIME(Estimator):

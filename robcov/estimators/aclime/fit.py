@@ -8,10 +8,10 @@ from robcov.estimators.aclime.cross_validation import DELTAS, Curve, Fold, cross
 from robcov.estimators.arrays import Floats
 from robcov.estimators.method import Fit, Method, Selection, Sparsity
 from robcov.estimators.network import Network
+from robcov.estimators.observations import Observations
 from robcov.estimators.pilots.base import NamedPilot
 from robcov.estimators.pilots.named import aclime_input, make_pilot
 from robcov.estimators.projection.max_norm import GAP
-from robcov.estimators.splits import Observations
 from robcov.lazy import cached_property
 
 CITATION = (

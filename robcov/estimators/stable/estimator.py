@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 from robcov.estimators.arrays import check_number, checked_samples
 from robcov.estimators.base import Estimator
 from robcov.estimators.method import Fit, Method, Selection, Sparsity
+from robcov.estimators.observations import Observations
 from robcov.estimators.scaling import reciprocal, robust_location_scale, with_ridge
-from robcov.estimators.splits import Observations
 from robcov.estimators.stable.ranking import MAX_RANKED, rank_edges
 
 

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 
 from robcov.estimators.arrays import Floats, Ints
+from robcov.estimators.observations import Observations
 from robcov.estimators.pilots.huber import huber_location, huber_threshold
 from robcov.estimators.pilots.weighted import clean_samples
 from robcov.estimators.scaling import reciprocal, robust_location_scale
-from robcov.estimators.splits import Observations
 from robcov.networks.analysis import Analysis
 from robcov.settings import Pilot
 

@@ -10,7 +10,7 @@ from scipy import sparse
 from robcov.errors import RobcovError
 from robcov.estimators.arrays import Floats, Ints
 from robcov.estimators.network import Network
-from robcov.estimators.splits import Observations
+from robcov.estimators.observations import Observations
 from robcov.messages import brief, listed
 from robcov.networks.analysis import Analysis
 from robcov.networks.evidence.disagreements import named_pairs

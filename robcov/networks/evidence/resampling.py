@@ -11,7 +11,8 @@ from scipy.stats import hypergeom
 from robcov.estimators.arrays import Floats, Ints, peak_bytes
 from robcov.estimators.catalogue import Configured, title
 from robcov.estimators.method import Sparsity
-from robcov.estimators.splits import Observations, random_parts
+from robcov.estimators.observations import Observations
+from robcov.estimators.splits import random_parts
 from robcov.networks.analysis import Analysis
 from robcov.parallel import run_jobs
 

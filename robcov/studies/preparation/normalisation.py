@@ -5,12 +5,46 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from robcov.errors import RobcovError
+from robcov.settings import Preparation
 from robcov.studies.study import Assay
 
 Values = NDArray[np.float64]
 Scale = Literal["log", "linear", "counts"]
 
 MANY_ROWS = 1000  # from which a sample's distribution is that of the genome, and not of a chosen panel
+
+
+MISSING, LOW, CONSTANT = "too many gaps", "low counts", "constant"
+
+
+def on_log_scale(
+    values: Values, scale: Scale, preparation: Preparation
+) -> tuple[Values, np.ndarray, list[str]]:
+    """The new values, the step at which each row fails ("" if none), and what was done."""
+    faults = np.full(values.shape[1], "", dtype=object)
+    # Judged as stored, since normalising would make a constant row vary.
+    faults[~(np.fmax.reduce(values) > np.fmin.reduce(values))] = CONSTANT
+    if scale == "counts":
+        if np.nanmin(values) < 0:
+            raise RobcovError(
+                "The values include negative numbers, so they are not counts. Change the scale."
+            )
+        counted_well = well_counted(values, preparation.min_count)
+        faults[~counted_well] = LOW
+        values = np.log2(values / size_factors(values[:, counted_well])[:, None] + 1)
+        note = "Treated the values as counts: normalised for depth and composition, then took log2(x + 1)."
+    elif scale == "linear":
+        values, note = logged(values)
+    else:
+        note = "The values are taken to be on a log scale already."
+    notes = [note]
+    faults[np.isnan(values).mean(axis=0) > preparation.max_missing] = MISSING
+    if preparation.quantile:
+        values = quantile_normalised(values)
+        faults[(faults == "") & ~(np.fmax.reduce(values) > np.fmin.reduce(values))] = CONSTANT
+        notes.append("Gave every sample the same distribution (quantile normalisation).")
+    return values, faults, notes
 
 
 def median(values: Values, axis: int) -> Values:

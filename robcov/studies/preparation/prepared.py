@@ -18,7 +18,7 @@ from robcov.studies.preparation.normalisation import Scale, Values
 from robcov.studies.preparation.samples import characteristic, chosen_samples, subject_column, subjects_of
 from robcov.studies.study import Study
 
-MISSING, LOW, BACKGROUND, CONSTANT = "too many gaps", "low counts", "background level", "constant"
+BACKGROUND = "background level"
 _PROBE_RULES = {
     "highest-mean": "its probe with the highest mean",
     "highest-variance": "its most variable probe",
@@ -111,7 +111,7 @@ def prepare(study: Study, preparation: Preparation | None = None) -> PreparedStu
         if preparation.scale == "auto"
         else preparation.scale
     )
-    values, faults, scale_notes = _on_log_scale(values, scale, preparation)
+    values, faults, scale_notes = normalisation.on_log_scale(values, scale, preparation)
     faint = normalisation.at_background(values) & (scale != "counts" and study.assay != "sequencing")
     faults[(faults == "") & faint & (preparation.background == "drop")] = BACKGROUND
     usable = np.flatnonzero((faults == "") & (genes != ""))
@@ -155,35 +155,6 @@ def prepare(study: Study, preparation: Preparation | None = None) -> PreparedStu
         background=frozenset(genes[rows[faint[rows]]]),
         notes=tuple(notes),
     )
-
-
-def _on_log_scale(
-    values: Values, scale: Scale, preparation: Preparation
-) -> tuple[Values, np.ndarray, list[str]]:
-    """The new values, the step at which each row fails ("" if none), and what was done."""
-    faults = np.full(values.shape[1], "", dtype=object)
-    # Judged as stored, since normalising would make a constant row vary.
-    faults[~(np.fmax.reduce(values) > np.fmin.reduce(values))] = CONSTANT
-    if scale == "counts":
-        if np.nanmin(values) < 0:
-            raise RobcovError(
-                "The values include negative numbers, so they are not counts. Change the scale."
-            )
-        counted_well = normalisation.well_counted(values, preparation.min_count)
-        faults[~counted_well] = LOW
-        values = np.log2(values / normalisation.size_factors(values[:, counted_well])[:, None] + 1)
-        note = "Treated the values as counts: normalised for depth and composition, then took log2(x + 1)."
-    elif scale == "linear":
-        values, note = normalisation.logged(values)
-    else:
-        note = "The values are taken to be on a log scale already."
-    notes = [note]
-    faults[np.isnan(values).mean(axis=0) > preparation.max_missing] = MISSING
-    if preparation.quantile:
-        values = normalisation.quantile_normalised(values)
-        faults[(faults == "") & ~(np.fmax.reduce(values) > np.fmin.reduce(values))] = CONSTANT
-        notes.append("Gave every sample the same distribution (quantile normalisation).")
-    return values, faults, notes
 
 
 def _one_column_a_gene(

@@ -14,7 +14,8 @@ from robcov.studies.genes.annotation import gene_share
 from robcov.studies.genes.identity import may_be_human
 from robcov.studies.genes.names import AMBIGUOUS, human_symbols, is_id, key
 from robcov.studies.preparation import adjustment
-from robcov.studies.preparation.prepared import BACKGROUND, CONSTANT, LOW, MISSING, PreparedStudy
+from robcov.studies.preparation.normalisation import CONSTANT, LOW, MISSING
+from robcov.studies.preparation.prepared import BACKGROUND, PreparedStudy
 
 ABSENT, UNCLEAR, SHARED, DUPLICATE = "not measured", "ambiguous name", "shared probes only", "duplicate"
 STEPS = (UNCLEAR, ABSENT, SHARED, MISSING, LOW, BACKGROUND, CONSTANT, DUPLICATE)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from robcov import RobcovError, progress
-from robcov.estimators.splits import Observations
+from robcov.estimators.observations import Observations
 from robcov.networks import evidence
 from robcov.networks.evidence.resampling import Rerun
 from robcov.parallel import using_cores

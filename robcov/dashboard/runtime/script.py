@@ -1,0 +1,5 @@
+"""What Streamlit runs for each visitor of `robcov`."""
+
+from robcov.dashboard import shell
+
+shell.main()
