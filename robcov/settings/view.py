@@ -1,0 +1,31 @@
+"""How the networks are looked at: on the page, in its address and in a saved figure."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from robcov.settings.base import Frozen
+
+
+class View(Frozen):
+    """What a picture of the networks shows. Nothing here changes a result.
+
+    Examples
+    --------
+    >>> from robcov.settings.view import View
+    >>> View(mode="Difference").layout
+    'By pathway'
+    """
+
+    mode: Literal["Side by side", "Difference", "Matrix", "Covariance"] = "Side by side"
+    """The networks themselves, what two of them share, their matrices, or one beside its correlations."""
+    layout: Literal["By pathway", "Force-directed"] = "By pathway"
+    """Genes grouped by pathway, or drawn towards the genes that they are connected with."""
+    gene: str | None = None
+    """The gene whose connections are highlighted."""
+    partner: str | None = None
+    """With `gene`, the other end of the chosen edge."""
+    frequency: bool = False
+    """Estimate each network again on random halves of the data, and fade the connections that few find."""
+    least_frequency: float = Field(default=0.0, ge=0, le=1)
+    """Hide the connections that fewer of the halves find."""
