@@ -1,5 +1,6 @@
 """Results to standard output; notes and progress to standard error."""
 
+import os
 import sys
 import time
 from collections.abc import Iterator
@@ -22,7 +23,10 @@ def note(text: str) -> None:
 def _write(text: str, stream: TextIO) -> None:
     """Names come from strangers' files: they may not steer the terminal."""
     plain = "".join(each if each.isprintable() or each in "\n\t" else " " for each in text)
-    print(plain, file=stream, flush=True)
+    try:
+        print(plain, file=stream, flush=True)
+    except BrokenPipeError:  # the reader, such as `head`, has had enough, but files are still to be written
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 @contextmanager

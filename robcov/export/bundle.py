@@ -14,6 +14,7 @@ import pandas as pd
 from robcov.export import tables
 from robcov.export.folder import write_folder
 from robcov.export.graphml import graphml
+from robcov.export.latex import latex
 from robcov.export.saved import analysis_toml, held_tables
 from robcov.lazy import cached_property
 from robcov.networks import evidence as resampled
@@ -58,7 +59,7 @@ class Bundle:
             **{f"precision_{method}.csv": partial(self._precision, method) for method in methods},
             **{f"network_{method}.graphml": partial(self._graphml, method) for method in methods},
             "tables.xlsx": self._workbook,
-            "counts.tex": partial(tables.latex, analysis),
+            "counts.tex": partial(latex, analysis),
             "network.svg": lambda: self._svg,
             **{f"network.{kind}": partial(self._picture, kind) for kind in ("pdf", "png")},
             "report.html": self._report,

@@ -11,7 +11,7 @@ def graphml(name: str, genes: pd.DataFrame, edges: pd.DataFrame) -> bytes:
     """Every further column of the two tables becomes an attribute."""
     import networkx as nx
 
-    graph = nx.Graph(name=name)
+    graph = nx.Graph(id=name)  # as data it would come last, where Cytoscape gives it to the last edge
     for row in genes.to_dict("records"):
         gene = printable(row.pop("gene"))
         graph.add_nodes_from([(gene, _attributes(row) | {"name": gene})])  # Cytoscape labels by `name`

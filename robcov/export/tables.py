@@ -1,4 +1,4 @@
-"""Tables for spreadsheets, for LaTeX and for reading. Names from users' files stay text in each."""
+"""Tables for spreadsheets and for reading. Names from users' files stay text in each."""
 
 import io
 from collections.abc import Mapping
@@ -7,9 +7,7 @@ from datetime import datetime
 import numpy as np
 import pandas as pd
 
-from robcov.estimators import catalogue
 from robcov.estimators.network import Network
-from robcov.messages import printable
 from robcov.networks.analysis import Analysis
 from robcov.networks.counts import counts_table
 
@@ -92,40 +90,3 @@ def precision_entries(matrix: pd.DataFrame) -> pd.DataFrame:
     rows, columns = rows[rows <= columns], columns[rows <= columns]
     genes = matrix.index
     return pd.DataFrame({"gene_a": genes[rows], "gene_b": genes[columns], "precision": values[rows, columns]})
-
-
-_LATEX = str.maketrans(
-    {sign: "\\" + sign for sign in "&%$#_{}"}
-    | {
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-    }
-)
-
-
-def latex(analysis: Analysis) -> bytes:
-    """Table 3, in LaTeX that needs no package."""
-    lines = []
-    for title, counts in counts_tables(analysis).items():
-        title = title.replace("lambda", r"$\lambda$")
-        lines += [r"\hline", rf"\multicolumn{{6}}{{l}}{{\textit{{{title}}}}} \\"]
-        for method, *cells in readable(counts.drop(columns="chance_share")).to_numpy():
-            lines.append(" & ".join([catalogue.title(method), *cells]).translate({ord("%"): r"\%"}) + r" \\")
-    caption = printable(
-        f"Connections within and between pathways ({'; '.join(analysis.table.pathways)}) in "
-        f"{analysis.study.name}: {len(analysis.values)} samples, {len(analysis.genes)} genes. "
-        f"By chance, {analysis.membership.chance_share:.0%} would lie within a pathway."
-    )
-    head = [
-        r"\begin{table}",
-        r"\centering",
-        rf"\caption{{{caption.translate(_LATEX)}}}",
-        r"\begin{tabular}{lrrrrr}",
-        r"\hline",
-        r"Method & Within & Between & Total & Share within & $\lambda$ \\",
-    ]
-    return "\n".join([*head, *lines, r"\hline", r"\end{tabular}", r"\end{table}", ""]).encode()

@@ -139,3 +139,20 @@ def test_a_real_geo_download_gives_the_table(public_data, capsys):
     assert main(list(map(str, arguments))) == 0
     rows = [line.split() for line in capsys.readouterr().out.splitlines()[2:4]]
     assert [(row[0], int(row[1]) + int(row[2])) for row in rows] == [("sample", 100), ("huber", 100)]
+
+
+def test_files_are_written_though_the_reader_has_left(own, tmp_path):
+    command = [
+        sys.executable,
+        "-m",
+        "robcov",
+        "network",
+        *own.split(),
+        "--edges=5",
+        "--no-evidence",
+        "--out=out",
+    ]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
+        process.stdout.close()
+    assert process.returncode == 0
+    assert (tmp_path / "out" / "report.html").exists()

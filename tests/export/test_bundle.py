@@ -2,6 +2,8 @@ import csv
 import io
 import re
 import runpy
+import shutil
+import subprocess
 import zipfile
 from html.parser import HTMLParser
 from xml.etree import ElementTree
@@ -13,6 +15,7 @@ import pandas as pd
 import pytest
 
 from robcov.export import Bundle, bundle, export
+from robcov.export.latex import latex
 from tests.export.examples import AWKWARD, small_analysis
 
 STUDY = "<script>alert(1)</script> 5% \\input{x}.tsv"
@@ -112,3 +115,18 @@ def test_a_single_or_empty_network_is_exported_too(tmp_path, changes):
     archive = zipfile.ZipFile(io.BytesIO(Bundle(analysis, evidence="tuning" in changes).zipped()))
     assert len(pd.read_csv(archive.open("edges.csv"))) == len(analysis.edges)
     assert b"Methods" in archive.read("report.html")
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="TeX is not installed")
+def test_latex_compiles_with_any_letters(tmp_path):
+    text = latex(small_analysis(tmp_path, pathways=("NF-κB, TGF-β", "Sjögren’s µ ≥ ą 遺"))).decode()
+    assert r"NF-$\kappa$B" in text
+    assert "Sjögren’s" in text
+    page = rf"\documentclass{{article}}\begin{{document}}{text}\end{{document}}"
+    (tmp_path / "page.tex").write_text(page, "utf-8")
+    subprocess.run(["pdflatex", "-halt-on-error", "page.tex"], cwd=tmp_path, check=True, capture_output=True)
+
+
+def test_graphml_has_its_name_in_the_graphs_id_and_no_trailing_data(out):
+    graph = ElementTree.parse(out / "network_huber.graphml").find("{*}graph")
+    assert (graph.get("id"), graph.find("{*}data")) == ("huber", None)
