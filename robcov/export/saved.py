@@ -128,3 +128,10 @@ def parse_analysis(content: bytes, name: str = "analysis.toml") -> SavedAnalysis
 def _from_format_1(values: dict[str, Any]) -> None:
     if isinstance(values.get("pilot"), dict):
         values["pilot"].pop("rank_scale", None)  # it changed no network
+    values.setdefault("methods", ["sample", "huber"])
+    if isinstance(preparation := values.setdefault("preparation", {}), dict):
+        preparation["correct"] = False
+        if preparation.get("background") == "keep":
+            preparation["background"] = (
+                "auto"  # the same while the correction is off, and right once it is on
+            )

@@ -50,7 +50,7 @@ class Settings(Frozen):
     source: Source = Source()
     preparation: Preparation = Preparation()
     genes: Genes = Genes()
-    methods: tuple[Method, ...] = Field(default=("sample", "huber"), min_length=1)
+    methods: tuple[Method, ...] = Field(default=("sample", "huber", "stable"), min_length=1)
     """The estimators to compare: a pilot's name for ACLIME on that pilot, or stable."""
     pilot: Pilot = Pilot()
     tuning: Tuning = Tuning()

@@ -34,6 +34,8 @@ class Source(Frozen):
 
 
 class Preparation(Frozen):
+    correct: bool = True
+    """Remove hidden factors, leave out silent genes and discount bad arrays. Off is the paper's way."""
     scale: Literal["auto", "log", "linear", "counts"] = "auto"
     """What the stored values are. Linear values are logged; counts are filtered, normalised and logged."""
     quantile: bool = False
@@ -44,8 +46,8 @@ class Preparation(Frozen):
     """Leave out a gene with more than this share of missing values; other gaps get the gene's median."""
     min_count: float = Field(default=10, ge=0, le=10_000)
     """For counts: leave out a gene that reaches this many reads in less than a quarter of the samples."""
-    background: Literal["keep", "drop"] = "keep"
-    """What to do with genes that stay at an array's background level."""
+    background: Literal["auto", "keep", "drop"] = "auto"
+    """What to do with genes that are not expressed; auto drops them unless the correction is off."""
     duplicates: Literal["drop", "keep"] = "drop"
     """What to do with a sample whose values all equal another's."""
     keep: tuple[tuple[str, str], ...] = ()
