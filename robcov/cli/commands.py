@@ -72,7 +72,7 @@ def _table_notes(analysis: "Analysis") -> list[str]:
 
     table, genes = analysis.table, analysis.settings.genes
     notes = [f"{analysis.study.name}: {len(table.expression):,} samples, {len(analysis.genes):,} genes."]
-    notes += table.notes
+    notes += analysis.notes
     notes += [
         f"'{name}' explains {share:.0%} of these genes' variance, and can create connections of its own. "
         f'To remove its effect, add: --adjust "{name}"'

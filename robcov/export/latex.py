@@ -20,14 +20,7 @@ _LATEX = str.maketrans(
 )
 
 
-_GREEK = dict(
-    zip(
-        "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ",
-        "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon "  # noqa: SIM905
-        "phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega".split(),
-        strict=True,
-    )
-)
+_GREEK = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ"  # those that have a command
 _SET_AS_TEXT = "ßæÆøØłŁœŒ–—‘’“”"
 _ACCENTS = {*"\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327"}
 
@@ -38,7 +31,8 @@ def _escaped(text: str) -> str:
     def typeset(character: str) -> str:
         base, *marks = unicodedata.normalize("NFD", character)
         if character in _GREEK:
-            return f"$\\{_GREEK[character]}$"
+            name = unicodedata.name(character).split()[-1].lower().replace("lamda", "lambda")
+            return f"$\\{name.title() if character.isupper() else name}$"
         if character in _SET_AS_TEXT or (
             base.isascii() and set(marks) <= _ACCENTS and ord(character) < 0x180
         ):

@@ -29,7 +29,7 @@ def methods_paragraph(analysis: Analysis, evidence: bool) -> str:
             f"whose network of the same size contains it (seed {settings.seed})."
         )
     sentences.append(f"The analysis was made with robcov {__version__}.")
-    return " ".join([*sentences, "Its record of the preparation reads:", *analysis.prepared.notes])
+    return " ".join([*sentences, "Its record of the preparation reads:", *analysis.notes])
 
 
 def _data(analysis: Analysis) -> list[str]:

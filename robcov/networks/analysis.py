@@ -64,7 +64,7 @@ class Analysis:
     def _repr_html_(self) -> str:
         heading = escape(f"{self!r}: {len(self.values):,} samples, {len(self.genes):,} genes")
         counts = self.counts.to_html(index=False, na_rep="–", float_format="{:.3g}".format)
-        notes = "".join(f"<li>{escape(note)}</li>" for note in self.table.notes)
+        notes = "".join(f"<li>{escape(note)}</li>" for note in self.notes)
         return f"<p><b>{heading}</b></p>{counts}<ul>{notes}</ul>"
 
     @property
@@ -121,6 +121,11 @@ class Analysis:
     def genes(self) -> pd.Index:
         return self.table.expression.columns
 
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What was done to the study, in sentences."""
+        return *self.table.notes, *getattr(self.observations, "notes", ())
+
     def fit(self, method: str) -> Fit:
         return self.cache.call(_fit, Configured.of(method, self.settings), self.observations)
 
@@ -140,7 +145,7 @@ class Analysis:
     def covariance_network(self, method: str) -> Network:
         """The pilot's correlations thresholded by (3), to as many edges as the method's own network has."""
         unit, rule = (
-            rate(len(self.values), len(self.genes), self.settings.pilot.epsilon),
+            rate(self.observations.n_effective, len(self.genes), self.settings.pilot.epsilon),
             self.settings.tuning.rule,
         )
         network = self.cache.call(

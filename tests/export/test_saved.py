@@ -9,6 +9,7 @@ from robcov.errors import RobcovError
 from robcov.export import open_analysis
 from robcov.export.reopening import reopen
 from robcov.export.saved import analysis_toml, parse_analysis
+from robcov.settings import Settings
 from tests.export.examples import AWKWARD, small_analysis, write_study
 from tests.studies.formats.test_fuzz import ROUNDS
 
@@ -114,3 +115,8 @@ def test_damaged_files_give_settings_or_one_line(saved):
         except RobcovError as error:
             outcomes.add(len(str(error).splitlines()))
     assert outcomes == {"read", 1}
+
+
+def test_format_1_opens_without_the_correction_that_is_now_the_default():
+    assert not parse_analysis(FORMAT_1.read_bytes()).settings.preparation.correct
+    assert Settings().preparation.correct
