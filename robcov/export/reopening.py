@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from os import PathLike
 from os.path import isfile
 from pathlib import Path
+from typing import Any
 
 from robcov.errors import RobcovError
 from robcov.export.saved import MAX_BYTES, SavedAnalysis, parse_analysis
 from robcov.messages import brief
 from robcov.networks.analysis import Analysis
 from robcov.settings import File
+from robcov.settings.base import Frozen
 from robcov.studies.formats.streams import Input
 
 
@@ -68,15 +70,20 @@ def reopen(path: Path, inputs: Sequence[Path], allow_changed: bool) -> Reopened:
                 f"The analysis needs {brief(file.name)}, which is no longer where it was. "
                 f"Put it beside {path.name}, or name it with --input."
             )
-    stages = {
-        stage: {name: current.get(value, value) for name, value in getattr(saved.settings, stage)}
-        for stage in ("source", "genes")
-    }
-    analysis = Analysis(saved.settings.replace(**stages), files)
+    analysis = Analysis(_with_files(saved.settings, current), files)
     if not current and (change := saved.study_change(analysis)):
         # GEO rewrites its files for little reason: a platform's lists every sample that has used it.
         changes.append(_changed(change, allow_changed or saved.is_repeated_by(analysis)))
     return Reopened(saved, analysis, tuple(changes))
+
+
+def _with_files(value: Any, current: dict[File, File]) -> Any:
+    """The settings, with each file that has changed replaced by what is there now."""
+    if isinstance(value, File):
+        return current.get(value, value)
+    if isinstance(value, Frozen):
+        return value.model_copy(update={name: _with_files(part, current) for name, part in value})
+    return tuple(_with_files(part, current) for part in value) if isinstance(value, tuple) else value
 
 
 def _changed(sentence: str, allowed: bool) -> str:

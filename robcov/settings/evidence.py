@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from robcov.settings.base import Frozen
+from robcov.settings.base import File, Frozen
 
 
 class Evidence(Frozen):
@@ -16,3 +16,6 @@ class Evidence(Frozen):
     """The two values of that characteristic to compare; by default the commonest."""
     permutations: int = Field(default=99, ge=19, le=9999)
     """How often the two groups are reshuffled to test their difference."""
+
+    known_pairs: File | None = None
+    """A table of two columns of genes that are known to interact, in place of the bundled STRING pairs."""

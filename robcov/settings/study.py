@@ -74,3 +74,6 @@ class Genes(Frozen):
     """A GMT file to take the pathways from."""
     most_variable: int | None = Field(default=None, ge=2, le=MAX_GENES)
     """Also analyse this many of the most variable genes."""
+
+    kegg: str | None = None
+    """An organism's code, such as hsa: also name the modules from its KEGG pathways."""
