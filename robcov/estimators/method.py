@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from robcov.estimators.arrays import Floats, Ints
+from robcov.estimators.inference import FDR, edge_evidence
 from robcov.estimators.network import Network
 from robcov.estimators.observations import Observations
 from robcov.estimators.refit import refit_edges
@@ -22,6 +23,7 @@ class Sparsity:
     n_edges: int | None = None
     lam: float | None = None
     delta: float = 2.0
+    fdr: float = FDR
 
     @classmethod
     def of(cls, tuning: Tuning) -> Self:
@@ -54,17 +56,15 @@ class Fit(ABC):
         return refit_edges(self.definite, network.rows, network.columns).precision
 
     def network(self, sparsity: Sparsity, method: str = "", genes: pd.Index | None = None) -> Network:
-        """The selected edges, strongest first, with partial correlations refitted without a penalty."""
+        """The selected edges, with the evidence for each and in its order."""
         chosen, asked = self.select(sparsity), sparsity.n_edges
         if asked is not None and (found := len(chosen.rows)) != asked:
             tie = f"{found} connections in place of {asked}, because of a tie."
             short = f"{asked} connections cannot be reached; it gives {found} at most."
             chosen = replace(chosen, notes=(tie if found > asked else short, *chosen.notes))
-        weights = refit_edges(self.definite, chosen.rows, chosen.columns).partial_correlations
+        evidence = edge_evidence(self.data, chosen.rows, chosen.columns)
         genes = pd.RangeIndex(len(self.definite)) if genes is None else genes
-        return Network(
-            method, genes, attributes={"partial_correlation": weights}, **vars(chosen)
-        ).strongest_first()
+        return Network(method, genes, attributes=evidence.attributes, **vars(chosen)).by_evidence()
 
     def codes(self, sparsity: Sparsity) -> Ints:
         """The network's `codes`, without the cost of its weights."""

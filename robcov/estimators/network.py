@@ -98,6 +98,15 @@ class Network:
     def strongest_first(self) -> Self:
         return self.subset(np.argsort(-np.abs(self.weights), kind="stable"))
 
+    def by_evidence(self) -> Self:
+        """Smallest q-value first; ties go by the p-value, and then by the size of the weight."""
+        keys = -np.abs(self.weights), self.attributes["p_value"], self.attributes["q_value"]
+        return self.subset(np.lexsort(keys))
+
+    def supported(self, fdr: float = 0.05) -> Mask:
+        """Which edges the data support at this false discovery rate. Without q-values, none."""
+        return self.attributes.get("q_value", np.full(len(self), np.inf)) <= fdr
+
     def touching(self, genes: Sequence[int]) -> Mask:
         """Which edges end at every one of these genes."""
         return ((self.rows[:, None] == list(genes)) | (self.columns[:, None] == list(genes))).all(axis=1)

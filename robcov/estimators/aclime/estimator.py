@@ -54,7 +54,7 @@ class ACLIME(Estimator):
     Examples
     --------
     >>> robcov.ACLIME("huber", n_edges=9).fit(X).network_.edges.shape
-    (9, 4)
+    (9, 9)
     """
 
     def __init__(

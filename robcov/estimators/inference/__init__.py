@@ -1,0 +1,7 @@
+"""The evidence for an edge, whichever method drew it. docs/error-rates.md explains the test."""
+
+from robcov.estimators.inference.edges import EdgeEvidence, edge_evidence, supported_pairs
+from robcov.estimators.inference.residuals import Residuals
+from robcov.estimators.inference.significance import FDR, p_values, q_values
+
+__all__ = ["FDR", "EdgeEvidence", "Residuals", "edge_evidence", "p_values", "q_values", "supported_pairs"]

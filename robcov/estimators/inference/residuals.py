@@ -1,0 +1,75 @@
+"""The values as a test sees them: cleaned, free of the covariates, and with their degrees of freedom."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+from scipy.linalg import orth
+
+from robcov.estimators.arrays import Floats
+from robcov.estimators.observations import Observations
+from robcov.estimators.pilots.weighted import clean_samples
+from robcov.estimators.scaling import reciprocal, robust_location_scale
+
+_NOTHING_LEFT = 1e-7  # of a variable's length
+
+
+@dataclass(frozen=True, eq=False)
+class Residuals:
+    """Row v of `unit` is variable v, of length 1 or 0, so that a product of two rows is their correlation."""
+
+    unit: Floats
+    dimension: float
+    """Of the space that the rows lie in: n − 1 for plain samples."""
+    between: Floats
+    """An orthonormal basis, samples × k, of the part of that space in which only subjects differ."""
+
+    @classmethod
+    def of(cls, data: Observations) -> Self:
+        location, scale = robust_location_scale(data.values)
+        cleaned = clean_samples((data.values - location) * reciprocal(scale))
+        n, weights = len(data.values), cleaned.weights[:, None]
+        known = np.ones((n, 1)) if data.covariates is None else np.c_[np.ones(n), data.covariates]
+        basis = orth(unit_rows((weights * known).T).T, 1e-8)
+        left = (cleaned.values - basis @ (basis.T @ cleaned.values)).T
+        unit = unit_rows(left, _NOTHING_LEFT * np.linalg.norm(cleaned.values, axis=0))
+        dimension = min(n - basis.shape[1], data.n_effective - 1) - np.count_nonzero(weights == 0)
+        return cls(unit, max(dimension, 0), _between_subjects(data, weights, basis))
+
+    def degrees_of_freedom(self, first: Floats, second: Floats, n_given: np.ndarray | int = 0) -> Floats:
+        """Of Student's t for the correlation of unit rows, once `n_given` variables are regressed out."""
+        room = np.maximum(self.dimension - n_given, 1)
+        effective = room / self._inflation(first, second)
+        # Two mostly zero variables can correlate through a sample or two. A pair that rests on m samples
+        # gets about 4m degrees of freedom at most.
+        overlap = np.vecdot(first**2, second**2) * (1 + np.vecdot(first, second) ** 2)
+        return np.minimum(effective, 4 / np.maximum(overlap, 1e-300)) - 1
+
+    def _inflation(self, first: Floats, second: Floats) -> Floats | float:
+        """How much more the correlation of unrelated rows varies because both differ by subject."""
+        if not 0 < self.between.shape[1] < self.dimension:
+            return 1.0
+        even = self.between.shape[1] / self.dimension
+        a, b = (((rows @ self.between) ** 2).sum(axis=-1) for rows in (first, second))
+        return np.maximum(a * b / even + (1 - a) * (1 - b) / (1 - even), 1)
+
+    def against_all(self, variable: int) -> tuple[Floats, Floats]:
+        """One variable's correlation with each variable, and the degrees of freedom for `p_values`."""
+        row = self.unit[variable]
+        return np.clip(self.unit @ row, -1, 1), self.degrees_of_freedom(self.unit, row)
+
+
+def unit_rows(rows: Floats, least: Floats | float = _NOTHING_LEFT**2) -> Floats:
+    """A row no longer than `least` is rounding error, and becomes zero."""
+    lengths = np.linalg.norm(rows, axis=-1)
+    return np.ascontiguousarray(rows * reciprocal(lengths * (lengths > least))[..., None])
+
+
+def _between_subjects(data: Observations, weights: Floats, basis: Floats) -> Floats:
+    n = len(weights)
+    if data.groups is None or data.subjects.max() + 1 == n:
+        return np.empty((n, 0))
+    members = sparse.csr_array((weights[:, 0], (np.arange(n), data.subjects))).toarray()
+    vectors, sizes, _ = np.linalg.svd(members - basis @ (basis.T @ members), full_matrices=False)
+    return vectors[:, sizes > 1e-6]

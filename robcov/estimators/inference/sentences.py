@@ -1,0 +1,37 @@
+"""What the tests found, and how, in words."""
+
+from robcov.estimators.network import Network
+from robcov.messages import counted
+
+
+def support_sentence(network: Network, fdr: float) -> str:
+    """How many of the network's connections are supported."""
+    n_supported, at = int(network.supported(fdr).sum()), f"at a false discovery rate of {100 * fdr:.3g}%"
+    if not len(network):
+        return "There are no connections."
+    if len(network) == 1:
+        return f"The one connection is {'' if n_supported else 'not '}supported {at}."
+    share = {0: "none of the", len(network): "all"}.get(n_supported, f"{n_supported:,} of the")
+    return f"The data support {share} {counted(len(network), 'connection')} {at}."
+
+
+def methods_sentence(fdr: float) -> str:
+    """For the methods paragraph, with `CITATIONS`."""
+    return (
+        "Each connection was tested for a direct dependence by its partial correlation given the covariates "
+        "and the genes that a lasso regression chose for either of its ends (double selection; Belloni et "
+        "al., 2014), after outlying samples and values had been discounted, with Student's t on degrees of "
+        "freedom that allow for adjustment and repeated subjects. Connections are called supported at a "
+        f"false discovery rate of {100 * fdr:.3g}% over all pairs of genes (Benjamini and Hochberg, 1995), "
+        "and their 95% intervals are widened for selection (Benjamini and Yekutieli, 2005)."
+    )
+
+
+CITATIONS = (
+    "Belloni A, Chernozhukov V, Hansen C (2014). Inference on treatment effects after selection among "
+    "high-dimensional controls. Review of Economic Studies 81, 608–650.",
+    "Benjamini Y, Hochberg Y (1995). Controlling the false discovery rate: a practical and powerful approach "
+    "to multiple testing. Journal of the Royal Statistical Society B 57, 289–300.",
+    "Benjamini Y, Yekutieli D (2005). False discovery rate-adjusted multiple confidence intervals for "
+    "selected parameters. Journal of the American Statistical Association 100, 71–81.",
+)

@@ -1,0 +1,28 @@
+"""From correlations and their degrees of freedom to p-values, q-values and intervals."""
+
+import numpy as np
+from scipy.special import betainc, stdtrit
+
+from robcov.estimators.arrays import Floats
+
+FDR = 0.05
+
+
+def p_values(correlations: Floats, df: Floats) -> Floats:
+    """Two-sided, from Student's t. With less than one degree of freedom nothing can be shown."""
+    return np.where(df >= 1, betainc(np.maximum(df, 1) / 2, 0.5, np.maximum(1 - correlations**2, 0)), 1.0)
+
+
+def q_values(p: Floats, n_tests: int | None = None) -> Floats:
+    """Benjamini and Hochberg's, among `n_tests` of which those not given count as p = 1."""
+    order, q = np.argsort(p)[::-1], np.empty(len(p))
+    q[order] = np.minimum.accumulate(p[order] * (n_tests or len(p)) / np.arange(len(p), 0, -1))
+    return np.minimum(q, 1)
+
+
+def intervals(correlations: Floats, df: Floats, level: float) -> tuple[Floats, Floats]:
+    """Symmetric in Fisher's z, and just so wide that they leave out zero when p < `level`."""
+    usable = np.maximum(df, 1)
+    reach = np.where(df >= 1, np.arcsinh(-stdtrit(usable, level / 2) / np.sqrt(usable)), np.inf)
+    z = np.arctanh(np.clip(correlations, -1 + 1e-15, 1 - 1e-15))
+    return np.tanh(z - reach), np.tanh(z + reach)
