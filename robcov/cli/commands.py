@@ -34,6 +34,7 @@ def run(options: Namespace) -> None:
 
 
 def _present(analysis: "Analysis", options: Namespace) -> None:
+    from robcov.estimators.inference.sentences import support_sentence
     from robcov.export.bundle import Bundle
     from robcov.export.folder import check_folder, write_folder
     from robcov.networks.evidence.summary import is_quick
@@ -43,13 +44,15 @@ def _present(analysis: "Analysis", options: Namespace) -> None:
     with using_cluster(options.scheduler):
         with showing_progress():
             notes = _table_notes(analysis)
-        for each in notes:
-            note(each)
+        for text in notes:
+            note(text)
         with showing_progress():
             tables = _counts(analysis, options.covariance)
-        for each in (each for network in analysis.networks for each in network.notes):
-            note(each)
+        for text in (text for network in analysis.networks for text in network.notes):
+            note(text)
         show("\n\n".join(tables))
+        for each in analysis.networks:
+            note(f"{each.method}: {support_sentence(each, analysis.settings.tuning.fdr)}")
 
         evidence = options.evidence
         if evidence is None and analysis.settings.evidence.group:

@@ -1,6 +1,7 @@
 """A methods paragraph that states what an analysis really did, with its sources."""
 
 from robcov.estimators.catalogue import Configured, declaration
+from robcov.estimators.inference.sentences import CITATIONS, methods_sentence
 from robcov.networks.analysis import Analysis
 from robcov.settings import File
 from robcov.studies.demos import DEMOS
@@ -15,9 +16,8 @@ PAPER = (
 
 
 def methods_paragraph(analysis: Analysis, evidence: bool) -> str:
-    sentences = [*_data(analysis), *_estimation(analysis)]
+    sentences = [*_data(analysis), *_estimation(analysis), methods_sentence(analysis.settings.tuning.fdr)]
     sentences.append(
-        "Partial correlations were estimated again without the penalty on the chosen connections. "
         "A connection lies within a pathway if its two genes share one; this holds for "
         f"{analysis.membership.chance_share:.0%} of all pairs."
     )
@@ -64,6 +64,7 @@ def _estimation(analysis: Analysis) -> list[str]:
 def sources(analysis: Analysis) -> list[str]:
     settings = analysis.settings
     cited = [PAPER, *dict.fromkeys(each for name in settings.methods for each in declaration(name).citations)]
+    cited += CITATIONS
     study = settings.source.study
     if isinstance(study, File):
         cited.append(f"Data: the file {study.name}, SHA-256 {study.sha256}.")

@@ -7,6 +7,7 @@ import jinja2
 import pandas as pd
 
 from robcov.estimators import catalogue
+from robcov.estimators.inference.sentences import support_sentence
 from robcov.export.figure import curve_figure
 from robcov.export.methods_text import methods_paragraph, sources
 from robcov.export.tables import counts_tables, readable
@@ -42,6 +43,9 @@ def report(
             for title, table in counts_tables(analysis).items()
         },
         notes=[note for network in analysis.networks for note in network.notes],
+        support={
+            each.method: support_sentence(each, analysis.settings.tuning.fdr) for each in analysis.networks
+        },
         findings=findings,
         curve=None if curve is None or curve.empty else curve_figure(curve),
         edges={method: part.drop(columns="method") for method, part in edges.groupby("method", sort=False)},

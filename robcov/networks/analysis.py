@@ -176,7 +176,7 @@ class Analysis:
 
     @cached_property
     def edges(self) -> pd.DataFrame:
-        """Each method's edges, strongest first."""
+        """Each method's edges, best supported first."""
         return pd.concat([network.edges for network in self.networks], ignore_index=True)
 
     def precision(self, method: str) -> pd.DataFrame:

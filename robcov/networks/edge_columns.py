@@ -35,7 +35,11 @@ class EdgeColumn:
 
 EDGE_COLUMNS = {
     "partial_correlation": EdgeColumn("Partial correlation", in_lists=True),
+    "ci_low": EdgeColumn("Interval from"),
+    "ci_high": EdgeColumn("Interval to"),
     "correlation": EdgeColumn("Correlation"),
+    "p_value": EdgeColumn("p-value", "%.2g"),
+    "q_value": EdgeColumn("q-value", "%.2g", in_lists=True),
     "kind": EdgeColumn("Pathways", "%s"),
     "frequency": EdgeColumn(
         "Halves that find it", "percent", evidence.selection_frequency, resampled=True, in_lists=True

@@ -29,7 +29,10 @@ class Pilot(Frozen):
 
 class Tuning(Frozen):
     edges: int = Field(default=100, ge=0, le=20_000)
-    """How many connections each network gets; 0 lets each method choose from the data."""
+    """How many connections each network gets; 0 gives as many as the data support."""
+
+    fdr: float = Field(default=0.05, ge=0.001, le=0.5, title="False discovery rate")
+    """The share of false connections tolerated among those called supported."""
     lam: float | None = Field(default=None, ge=0.05, le=100)
     """The penalty λ, in place of a number of connections. The larger it is, the fewer connections remain."""
     delta: float = Field(default=2.0, ge=0.05, le=100)
