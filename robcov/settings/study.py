@@ -19,6 +19,10 @@ class Source(Frozen):
     """A table of the samples' characteristics."""
     genes_in: Literal["auto", "rows", "columns"] = "auto"
     """Whether a table's genes are its rows or its columns."""
+    gene_column: str | None = None
+    """The heading of the table's column that names the genes. Unset, it is sought."""
+    sample_columns: tuple[str, ...] = ()
+    """The table's samples: a heading, a pattern such as `*_TPM`, or a range such as `first..last`."""
 
     @field_validator("study")
     @classmethod
@@ -70,10 +74,15 @@ class GeneSet(Frozen):
 class Genes(Frozen):
     pathways: tuple[str | GeneSet, ...] = ("WP75", "WP3942")
     """Pathways, each a KEGG id, or the name or id of a gene set."""
-    gene_sets: File | None = None
-    """A GMT file to take the pathways from."""
+    gene_sets: tuple[File, ...] = ()
+    """A file of gene sets (GMT, GMX, GRP or KGML) to take the pathways from."""
     most_variable: int | None = Field(default=None, ge=2, le=MAX_GENES)
     """Also analyse this many of the most variable genes."""
 
     kegg: str | None = None
     """An organism's code, such as hsa: also name the modules from its KEGG pathways."""
+
+    @field_validator("gene_sets", mode="before")
+    @classmethod
+    def _one_or_several(cls, files: object) -> object:
+        return (files,) if isinstance(files, File | dict) else files or ()
