@@ -15,13 +15,15 @@ if TYPE_CHECKING:
     from robcov.networks.analysis import Analysis
 
 # A flag that is repeated takes one item at a time, so it has the singular name.
-SINGULAR = {"pathways": "pathway", "methods": "method"}
+SINGULAR = {"pathways": "pathway", "methods": "method", "sample_columns": "sample-column"}
 METAVARS: dict[str, Any] = {
     "platform": "GPL|FILE",
     "pathways": "P",
     "keep": ("NAME", "VALUE"),
     "levels": ("A", "B"),
     "exclude": "SAMPLE",
+    "gene_column": "HEADING",
+    "sample_columns": "HEADING",
 }
 PAPER = "paper"
 

@@ -77,6 +77,4 @@ def sources(analysis: Analysis) -> list[str]:
             cited.append(f"Pathway: {each.name}, KEGG {each.id}, Kanehisa Laboratories.")
         elif each in wikipathways():
             cited.append(f"Pathway: {each.name}, WikiPathways {each.id}.")
-    if settings.genes.gene_sets:
-        cited.append(f"Gene sets: the file {settings.genes.gene_sets.name}.")
-    return cited
+    return cited + [f"Gene sets: the file {file.name}." for file in settings.genes.gene_sets]

@@ -7,6 +7,7 @@ from typing import Any, get_args
 from robcov.errors import RobcovError
 from robcov.networks.analysis import Analysis
 from robcov.settings import File, Settings
+from robcov.settings.base import Frozen
 from robcov.settings.study import MAX_GENES
 from robcov.studies.demos import DEMOS
 from robcov.studies.remote.geo import accession
@@ -59,14 +60,25 @@ def analyze(data: Any, samples: Any = None, **settings: Any) -> Analysis:
 def with_paths(analysis: Analysis, **changes: Any) -> Analysis:
     """As `Analysis.replace`, but a setting that takes a file may be given its path."""
     files = dict(analysis.files)
+
+    def as_file(name: str, value: Any) -> Any:
+        if isinstance(value, list | tuple):
+            return [as_file(name, each) for each in value]
+        if not _is_path(name, value):
+            return value
+        path = Path(value).expanduser()
+        files[file := File.of(path.name.encode("utf-8", "replace").decode(), path)] = path
+        return file
+
     for stage, values in changes.items():
-        fields = getattr(type(getattr(analysis.settings, stage, None)), "model_fields", {})
-        for name in fields.keys() & values if fields and isinstance(values, dict) else ():
-            if File in get_args(fields[name].annotation) and _is_path(name, values[name]):
-                path = Path(values[name]).expanduser()
-                file = File.of(path.name.encode("utf-8", "replace").decode(), path)
-                changes[stage], files[file] = changes[stage] | {name: file}, path
+        if isinstance(values, dict) and isinstance(now := getattr(analysis.settings, stage, None), Frozen):
+            taking = {name for name, field in type(now).model_fields.items() if _takes_file(field.annotation)}
+            changes[stage] = values | {name: as_file(name, values[name]) for name in taking & values.keys()}
     return Analysis(analysis.settings.replace(**changes), files, analysis.cache)
+
+
+def _takes_file(annotation: Any) -> bool:
+    return annotation is File or any(map(_takes_file, get_args(annotation)))
 
 
 def _is_path(name: str, value: object) -> bool:
