@@ -8,6 +8,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from robcov import read_study
+from robcov.studies.demos import DEMOS
+
 HERE = Path(__file__).parent
 
 
@@ -30,8 +33,8 @@ def write(table: pd.DataFrame, name: str) -> None:
 
 
 def write_study(name: str, rows: pd.DataFrame, values: pd.DataFrame, samples: pd.DataFrame) -> None:
-    """The sources have four decimals, so whole ten-thousandths lose nothing and pack well."""
-    values = (values.astype(float) * 10_000).round().astype("int32")
+    """Whole multiples of the source's last decimal lose nothing, and pack well."""
+    values = (values.astype(float) * 10 ** DEMOS[name].decimals).round().astype("int32")
     write(pd.concat([rows, values.rename(columns=lambda sample: sample.removesuffix(".CEL"))], axis=1), name)
     samples = samples.rename(columns=str.lower).rename(columns={"sampleid": "sample"})
     samples["sample"] = samples["sample"].str.removesuffix(".CEL")
@@ -51,6 +54,15 @@ def write_bladder(source: Path) -> None:
     rows = table[["ID"]].merge(read(source / "GPL96_probes.tsv.gz"), how="left")
     samples = read(source / "bladder_GSE3167_GPL96.samples.tsv.gz").drop(columns="number")
     write_study("bladder", rows.set_axis(["row", "symbol", "id"], axis=1), table.iloc[:, 1:], samples)
+
+
+def write_synovium(source: Path, name: str, accession: str) -> None:
+    """The series as GEO stores it, so that the demo and the accession give the same results."""
+    study = read_study(source / f"{accession}_series_matrix.txt.gz", source / "GPL96_probes.tsv.gz")
+    rows = read(source / "GPL96_probes.tsv.gz").set_axis(["row", "symbol", "id"], axis=1)
+    samples = study.samples.filter(["disease state", "clinical status", "gender", "age"])
+    values = study.expression[rows["row"]].T.reset_index(drop=True)
+    write_study(name, rows, values, samples.rename_axis("sample").reset_index())
 
 
 def write_gene_names(source: Path) -> None:
@@ -83,6 +95,8 @@ if __name__ == "__main__":
     folder = Path(sys.argv[1])
     write_flu_blood(folder)
     write_bladder(folder)
+    write_synovium(folder, "synovium", "GSE55235")
+    write_synovium(folder, "synovium_jena", "GSE55457")
     write_gene_names(folder)
     pathways = (folder / "wikipathways-20220610-gmt-Homo_sapiens.gmt").read_bytes()
     (HERE / "wikipathways.gmt.gz").write_bytes(gzip.compress(pathways, mtime=0))

@@ -23,6 +23,8 @@ class Demo:
     subject: str | None
     group: str
     credit: str
+    decimals: int = 4
+    second_cohort: str | None = None
 
 
 DEMOS = {
@@ -41,6 +43,26 @@ DEMOS = {
         group="cancer",
         credit="Dyrskjøt et al. (2004), GEO GSE3167, from Bioconductor's bladderbatch package.",
     ),
+    "synovium": Demo(
+        title="Synovium in arthritis",
+        description="The lining of 30 joints: ten healthy, ten with osteoarthritis (which the study spells "
+        "in two ways) and ten with rheumatoid arthritis. A second cohort comes with it.",
+        subject=None,
+        group="disease state",
+        credit="Woetzel et al. (2014), GEO GSE55235.",
+        decimals=1,
+        second_cohort="synovium_jena",
+    ),
+    "synovium_jena": Demo(
+        title="Synovium, Jena cohort",
+        description="The lining of 33 joints, collected in Jena: ten healthy, ten with osteoarthritis and "
+        "thirteen with rheumatoid arthritis.",
+        subject=None,
+        group="clinical status",
+        credit="Woetzel et al. (2014), GEO GSE55457.",
+        decimals=1,
+        second_cohort="synovium",
+    ),
 }
 
 
@@ -56,7 +78,7 @@ def read_demo(name: str) -> Study:
     rows = pd.Index(table["row"].to_pylist())
     return Study(
         name=name,
-        expression=pd.DataFrame(stored / 10_000, samples.index, rows, copy=False),
+        expression=pd.DataFrame(stored / 10**demo.decimals, samples.index, rows, copy=False),
         samples=samples,
         annotation=pd.DataFrame({column: table[column].to_pylist() for column in ("symbol", "id")}, rows),
         title=demo.title,
