@@ -1,7 +1,7 @@
 """All that a method sees of a study."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,6 +21,17 @@ class Observations:
     """Samples × what has been taken out of `values`, or damped in them. A test must allow for these."""
     spent: float = 0.0
     """The degrees of freedom that taking them out has cost."""
+    before_damping: Floats | None = None
+    reliability: Floats | None = None
+    """How well each variable is measured, from 0 to 1, where the variables are genes with a level."""
+    correct_part: Callable[[np.ndarray], "Observations"] | None = None
+    """Corrects some of the samples afresh, from their own values alone."""
+    notes: tuple[str, ...] = ()
+
+    @property
+    def undamped(self) -> Floats:
+        """The values with known covariates removed, and the hidden factors still in them."""
+        return self.values if self.before_damping is None else self.before_damping
 
     @property
     def n_effective(self) -> int:
@@ -31,11 +42,13 @@ class Observations:
     def subjects(self) -> Ints:
         return subject_codes(self.values, self.groups)
 
-    def part(self, samples: np.ndarray) -> Self:
+    def part(self, samples: np.ndarray) -> "Observations":
         """Every fold, half and group is made here, from a mask or from positions."""
+        if self.correct_part is not None:
+            return self.correct_part(samples)
         groups = None if self.groups is None else np.asarray(self.groups)[samples]
         values, covariates = (
             self.values[samples],
             None if self.covariates is None else self.covariates[samples],
         )
-        return type(self)(values, groups, covariates, self.spent * len(values) / len(self.values))
+        return Observations(values, groups, covariates, self.spent * len(values) / len(self.values))

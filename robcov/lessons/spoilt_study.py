@@ -88,7 +88,9 @@ same size on the spoilt one, the bar shows $|E \cap E'|$.
 """
 
 
-_demo = cache(Analysis)
+@cache
+def _demo() -> Analysis:
+    return Analysis().replace(preparation={"correct": False})
 
 
 def slide(n_spoilt: int, noise: float, seed: int) -> Slide:

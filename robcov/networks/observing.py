@@ -4,14 +4,77 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from robcov.estimators.arrays import Floats
+from robcov.estimators.factors import HiddenFactors
 from robcov.estimators.observations import Observations
+from robcov.messages import counted
 from robcov.studies import GeneTable, PreparedStudy
+from robcov.studies.preparation.measurements import MIN_REFERENCE, Measurements
 
 
 def observe_table(table: GeneTable) -> Observations:
-    return Observations(table.expression.to_numpy(dtype=np.float64), table.subjects)
+    return observe(table.measurements)
 
 
-def observe_genes(prepared: PreparedStudy, genes: Sequence[str]) -> Observations:
+def observe_genes(prepared: PreparedStudy, genes: Sequence[str], strength: float = 1.0) -> Observations:
     """Any genes of the study, in this order, as an analysis of them would see them."""
-    return Observations(prepared.genes(list(genes)).to_numpy(dtype=np.float64), prepared.subjects)
+    return observe(prepared.measurements(list(genes)), strength)
+
+
+def observe_study(prepared: PreparedStudy, strength: float = 1.0) -> Observations:
+    """All expressed genes, which show the factors themselves. A `strength` of 0.5 halves the damping."""
+    return observe(prepared.measurements(), strength)
+
+
+def hidden_factors(measured: Measurements) -> HiddenFactors | None:
+    """The factors among the good samples, or None where none are sought."""
+    if measured.reference is None or measured.reference.shape[1] < MIN_REFERENCE:
+        return None
+    return HiddenFactors.of(measured.reference[measured.good], measured.design[measured.good])
+
+
+def observe(measured: Measurements, strength: float = 1.0) -> Observations:
+    """Adjust for the known covariates, and damp the hidden factors. A bad sample is left as it is."""
+    values = undamped = measured.adjusted
+    good, covariates, spent = measured.good, [measured.design], float(measured.design.shape[1])
+    if factors := hidden_factors(measured):
+        values = undamped.copy()
+        values[good] = factors.damp(undamped[good], strength)
+        covariates.append(np.zeros((len(good), factors.leading.shape[1])))
+        covariates[-1][good] = factors.leading
+        spent += factors.spent(strength)
+    covariates.append(np.arange(len(good))[:, None] == np.flatnonzero(~good))
+    stacked: Floats = np.column_stack(covariates)
+    is_corrected = measured.covariates or factors is not None
+    return Observations(
+        values,
+        measured.subjects,
+        stacked if stacked.size else None,
+        spent,
+        before_damping=undamped,
+        reliability=measured.reliability,
+        correct_part=_PartCorrection(measured, strength) if is_corrected else None,
+        notes=() if measured.reference is None else (_note(factors, measured.reference.shape[1]),),
+    )
+
+
+class _PartCorrection:
+    def __init__(self, measured: Measurements, strength: float) -> None:
+        self.measured, self.strength = measured, strength
+
+    def __call__(self, samples: np.ndarray) -> Observations:
+        return observe(self.measured.part(samples), self.strength)
+
+
+def _note(factors: HiddenFactors | None, n_genes: int) -> str:
+    if factors is None:
+        return (
+            f"Removed no hidden factors: telling them from signal takes {MIN_REFERENCE} other genes, "
+            f"and there are {n_genes}."
+        )
+    if not factors:
+        return f"Removed no hidden factors, since {n_genes:,} other genes show none."
+    return (
+        f"Damped {counted(len(factors), 'hidden factor')}, estimated from {n_genes:,} other genes, in which "
+        f"that removes {(factors.variances - factors.ceiling).sum():.0%} of the variance."
+    )

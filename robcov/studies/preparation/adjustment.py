@@ -1,12 +1,14 @@
 """What the samples' characteristics explain in genes, and how to remove it. Arrays are samples × genes."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 import pandas as pd
-from scipy import sparse, special
+from scipy import linalg, sparse, special
 
+from robcov import progress
 from robcov.studies.preparation.normalisation import Values, median
 
 HUBER_CONSTANT = 1.345
@@ -29,7 +31,11 @@ class Covariate:
 
     @property
     def freedom(self) -> int:
-        return 1 if self.quantity else self.design.shape[1] - 1
+        return int(np.ptp(self.design.toarray()) > 0) if self.quantity else self.design.shape[1] - 1
+
+    def part(self, samples: np.ndarray) -> Self:
+        design = self.design[np.arange(self.design.shape[0])[samples]]
+        return replace(self, design=design if self.quantity else design[:, np.unique(design.indices)])
 
     def fitted(self, values: Values, weights: Values) -> Values:
         """The weighted least-squares fit to each gene."""
@@ -64,6 +70,26 @@ def covariate(column: pd.Series, *, as_groups: bool = False) -> Covariate:
     return Covariate(str(column.name), design, quantity=False)
 
 
+def design_matrix(covariates: tuple[Covariate, ...], n_samples: int) -> Values:
+    """Orthonormal, centred columns that span the covariates: one for each degree of freedom."""
+    if not covariates:
+        return np.empty((n_samples, 0))
+    columns = sparse.hstack([term.design for term in covariates]).toarray()
+    columns -= columns.mean(axis=0)
+    return linalg.orth(columns / np.linalg.norm(columns, axis=0), rcond=1e-9)
+
+
+def thinned(values: np.ndarray, n_genes: int) -> np.ndarray:
+    """At most `n_genes` columns, evenly spaced."""
+    p = values.shape[-1]
+    return values if p <= n_genes else values[..., np.arange(n_genes) * p // n_genes]
+
+
+def standardised(values: Values) -> Values:
+    deviations = values - median(values, axis=0)
+    return deviations / _spread(deviations)
+
+
 def _spread(deviations: Values) -> Values:
     """Each gene's robust standard deviation, which is positive even if most of its deviations are zero."""
     sizes = np.abs(deviations)
@@ -76,16 +102,27 @@ def sample_weights(values: Values) -> Values:
 
     One gene cannot tell which of a subject's two arrays is the bad one. Many genes together can.
     """
-    deviations = values - median(values, axis=0)
-    distances = median(np.abs(deviations) / _spread(deviations), axis=1)
+    distances = median(np.abs(standardised(values)), axis=1)
     usual = 2 * np.median(distances) + 1e-100
     return np.maximum(usual / np.maximum(distances, usual), 0.01) ** 4
 
 
 def adjusted(values: Values, covariates: tuple[Covariate, ...], weights: Values, sweeps: int = 40) -> Values:
-    """Each gene's median plus its residuals from a Huber regression on the covariates.
+    """Each gene's median plus its residuals from a Huber regression on the covariates."""
+    if not covariates:
+        return values
+    result = np.empty_like(values)
+    for start in range(0, values.shape[1], 250):
+        progress.report("Adjusting for covariates", start / values.shape[1])
+        block = slice(start, start + 250)
+        result[:, block] = _huber_residuals(values[:, block], covariates, weights, sweeps)
+    return result
 
-    Reweighting and backfitting share one loop, whose cost does not grow with the number of levels. The
+
+def _huber_residuals(
+    values: Values, covariates: tuple[Covariate, ...], weights: Values, sweeps: int
+) -> Values:
+    """Reweighting and backfitting share one loop, whose cost does not grow with the number of levels. The
     number of sweeps is fixed, so that a gene's result does not depend on the genes beside it.
     """
     centres = median(values, axis=0)

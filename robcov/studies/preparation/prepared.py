@@ -14,11 +14,14 @@ from robcov.studies.genes.identity import identify
 from robcov.studies.limits import MIN_SAMPLES
 from robcov.studies.preparation import adjustment, normalisation
 from robcov.studies.preparation.adjustment import Covariate
+from robcov.studies.preparation.measurements import MAX_REFERENCE, Measurements
 from robcov.studies.preparation.normalisation import Scale, Values
+from robcov.studies.preparation.quality import array_quality
 from robcov.studies.preparation.samples import characteristic, chosen_samples, subject_column, subjects_of
+from robcov.studies.preparation.silence import silent_genes
 from robcov.studies.study import Study
 
-BACKGROUND = "background level"
+SILENT = "not expressed"
 _PROBE_RULES = {
     "highest-mean": "its probe with the highest mean",
     "highest-variance": "its most variable probe",
@@ -33,7 +36,7 @@ class PreparedStudy:
 
     study: Study
     unadjusted: pd.DataFrame
-    """Samples × genes, finite and on a log scale."""
+    """Samples × the genes that were not left out, finite and on a log scale."""
     samples: pd.DataFrame
     subjects: pd.Series | None
     covariates: tuple[Covariate, ...]
@@ -45,12 +48,25 @@ class PreparedStudy:
     """Keys of the genes named on probes that fit several."""
     dropped: dict[str, str]
     """The step at which each gene was left out."""
-    background: frozenset[str]
+    is_corrected: bool
+    quality: pd.DataFrame
+    """Each sample's `distance`, `background` and `spread`, and whether it is `bad`."""
+    reliability: pd.Series | None
+    """The share of genes that each outshines, where the correction is on and genes have levels."""
     notes: tuple[str, ...]
 
     @property
     def digest(self) -> str:
         return self.study.digest
+
+    @property
+    def good(self) -> np.ndarray:
+        """The samples that may choose the genes and the hidden factors."""
+        return ~(self.quality["bad"].to_numpy() & self.is_corrected)
+
+    @property
+    def bad_samples(self) -> list[str]:
+        return self.samples.index[~self.good].tolist()
 
     @cached_property
     def expression(self) -> pd.DataFrame:
@@ -61,17 +77,29 @@ class PreparedStudy:
         table = self.unadjusted[names]
         if not self.covariates:
             return table
-        values = table.to_numpy(copy=True)
-        for start in range(0, len(names), 250):
-            progress.report("Adjusting for covariates", start / len(names))
-            part = values[:, start : start + 250]
-            part[:] = adjustment.adjusted(part, self.covariates, self._sample_weights, sweeps)
+        values = adjustment.adjusted(table.to_numpy(), self.covariates, self._sample_weights, sweeps)
         return pd.DataFrame(values, table.index, table.columns, copy=False)
+
+    def measurements(self, names: list[str] | None = None) -> Measurements:
+        """These genes, with others to show the hidden factors. Without names, all genes in both roles."""
+        table = self.unadjusted if names is None else self.unadjusted[names]
+        others = adjustment.thinned(np.flatnonzero(~self.unadjusted.columns.isin(names or [])), MAX_REFERENCE)
+        return Measurements(
+            values=table.to_numpy(dtype=np.float64),
+            subjects=self.subjects,
+            covariates=self.covariates,
+            weights=self._sample_weights,
+            good=self.good,
+            reference=self.unadjusted.to_numpy()[:, others].astype(np.float32) if self.is_corrected else None,
+            reliability=None if self.reliability is None else self.reliability[table.columns].to_numpy(),
+        )
 
     @cached_property
     def by_variability(self) -> list[str]:
         """All genes, most variable first, by the variance left when each tail's last 5% is pulled in."""
-        ordered = np.sort(self.genes(self.unadjusted.columns.tolist(), sweeps=3).to_numpy(), axis=0)
+        ordered = np.sort(
+            self.genes(self.unadjusted.columns.tolist(), sweeps=3).to_numpy()[self.good], axis=0
+        )
         tail = max(1, len(ordered) // 20)
         ordered[:tail], ordered[-tail:] = ordered[tail], ordered[-tail - 1]
         return self.unadjusted.columns[np.argsort(-ordered.var(axis=0), kind="stable")].tolist()
@@ -112,8 +140,6 @@ def prepare(study: Study, preparation: Preparation | None = None) -> PreparedStu
         else preparation.scale
     )
     values, faults, scale_notes = normalisation.on_log_scale(values, scale, preparation)
-    faint = normalisation.at_background(values) & (scale != "counts" and study.assay != "sequencing")
-    faults[(faults == "") & faint & (preparation.background == "drop")] = BACKGROUND
     usable = np.flatnonzero((faults == "") & (genes != ""))
     if not usable.size:
         steps = listed(sorted(set(faults) - {""}))
@@ -126,6 +152,17 @@ def prepare(study: Study, preparation: Preparation | None = None) -> PreparedStu
     kept = set(genes[rows])
     failed = sorted(zip(genes[faults != ""], faults[faults != ""], strict=True))
     dropped = {gene: step for gene, step in failed if gene and gene not in kept}
+    names = pd.Index(genes[rows].tolist())
+    quality = array_quality(table, samples)
+    good = ~(quality["bad"].to_numpy() & preparation.correct)
+    reliability = None
+    drops_silent = preparation.background == "drop" or (
+        preparation.background == "auto" and preparation.correct
+    )
+    if drops_silent and scale != "counts":
+        silent = silent_genes(table[good], names, is_array=study.assay == "array")
+        dropped |= dict.fromkeys(names[silent], SILENT)
+        table, names = table[:, ~silent], names[~silent]
 
     subject = subject_column(study, preparation.subject)
     subjects = subjects_of(samples, subject) if subject else None
@@ -135,16 +172,21 @@ def prepare(study: Study, preparation: Preparation | None = None) -> PreparedStu
         notes.append(f"A gene with several probes takes {_PROBE_RULES[preparation.probes]}.")
     for step, count in pd.Series(dropped, dtype=object).value_counts().sort_index().items():
         notes.append(f"Left out {counted(count, 'gene')}: {step}.")
+    if not good.all():
+        notes.append(
+            f"{counted((~good).sum(), 'sample')} far from all others had no say in the choice of genes or "
+            f"in the hidden factors: {listed(sorted(samples.index[~good]), 20)}."
+        )
     if gaps:
         notes.append(f"Filled {counted(gaps, 'missing value')} with the gene's median.")
     if covariates:
         notes.append(f"Removed the effect of {listed(term.name for term in covariates)} by Huber regression.")
-    notes.append(f"The prepared study has {len(samples):,} samples and {counted(len(rows), 'gene')}.")
+    notes.append(f"The prepared study has {len(samples):,} samples and {counted(len(names), 'gene')}.")
     if subjects is not None and subjects.nunique() < len(subjects):
         notes.append(f"{len(samples):,} samples come from {counted(subjects.nunique(), 'subject')}.")
     return PreparedStudy(
         study=study,
-        unadjusted=pd.DataFrame(table, samples.index, pd.Index(genes[rows].tolist()), copy=False),
+        unadjusted=pd.DataFrame(table, samples.index, names, copy=False),
         samples=samples,
         subjects=subjects,
         covariates=covariates,
@@ -152,7 +194,9 @@ def prepare(study: Study, preparation: Preparation | None = None) -> PreparedStu
         lookup=identities.lookup,
         shared=identities.shared,
         dropped=dropped,
-        background=frozenset(genes[rows[faint[rows]]]),
+        is_corrected=preparation.correct,
+        quality=quality,
+        reliability=reliability,
         notes=tuple(notes),
     )
 

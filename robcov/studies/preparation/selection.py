@@ -14,11 +14,12 @@ from robcov.studies.genes.annotation import gene_share
 from robcov.studies.genes.identity import may_be_human
 from robcov.studies.genes.names import AMBIGUOUS, human_symbols, is_id, key
 from robcov.studies.preparation import adjustment
+from robcov.studies.preparation.measurements import Measurements
 from robcov.studies.preparation.normalisation import CONSTANT, LOW, MISSING
-from robcov.studies.preparation.prepared import BACKGROUND, PreparedStudy
+from robcov.studies.preparation.prepared import SILENT, PreparedStudy
 
 ABSENT, UNCLEAR, SHARED, DUPLICATE = "not measured", "ambiguous name", "shared probes only", "duplicate"
-STEPS = (UNCLEAR, ABSENT, SHARED, MISSING, LOW, BACKGROUND, CONSTANT, DUPLICATE)
+STEPS = (UNCLEAR, ABSENT, SHARED, MISSING, LOW, SILENT, CONSTANT, DUPLICATE)
 MOST_VARIABLE = "Most variable genes"
 
 
@@ -30,6 +31,8 @@ class TooFewGenes(RobcovError):
 class GeneTable:
     expression: pd.DataFrame
     """Samples × genes in alphabetical order: finite, and with no constant or duplicate gene."""
+    measurements: Measurements
+    """The same genes before the adjustment, with all that the correction needs."""
     samples: pd.DataFrame
     subjects: pd.Series | None
     pathways: dict[str, tuple[str, ...]]
@@ -61,7 +64,7 @@ def select_genes(
     """
     if not gene_sets and not most_variable:
         raise RobcovError("No genes are chosen. Choose pathways, or a number of most variable genes.")
-    fates, labels = _match(prepared, gene_sets)
+    fates, labels = match_genes(prepared, gene_sets)
     if most_variable:
         name = MOST_VARIABLE if most_variable < len(prepared.by_variability) else "All genes"
         fates[_unused(name, fates)] = dict.fromkeys(prepared.by_variability[:most_variable], "")
@@ -72,6 +75,7 @@ def select_genes(
     table = prepared.genes(genes)
     late = _redundant(table)
     table = table.drop(columns=list(late))
+    measurements = prepared.measurements(sorted(table, key=lambda gene: labels.get(gene, gene)))
     fates = {
         name: {labels.get(gene, gene): step or late.get(gene, "") for gene, step in fate.items()}
         for name, fate in fates.items()
@@ -106,10 +110,11 @@ def select_genes(
         f"{brief(name)}: found {len(pathways[name]):,} of {counted(len(fates[name]), 'gene')}."
         for name in fates
     ]
-    if faint := len(prepared.background.intersection(genes)):
-        notes.append(f"Kept {counted(faint, 'chosen gene')} at background level, where edges may be noise.")
+    if silent := sorted(set(lost["gene"][lost["step"].isin([SILENT, LOW])])):
+        notes.append(f"Chosen genes that are not expressed, and so left out: {listed(silent, 200)}.")
     return GeneTable(
         expression=table,
+        measurements=measurements,
         samples=prepared.samples,
         subjects=prepared.subjects,
         pathways=pathways,
@@ -120,7 +125,7 @@ def select_genes(
     )
 
 
-def _match(
+def match_genes(
     prepared: PreparedStudy, gene_sets: Sequence[GeneSet]
 ) -> tuple[dict[str, dict[str, str]], dict[str, str]]:
     """For each pathway, the step at which each gene is lost ("" if found); and symbols for bare ids."""

@@ -1,0 +1,50 @@
+"""Some genes' values with all that correcting them takes, so that a part can be corrected alone."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from robcov.lazy import cached_property
+from robcov.studies.preparation import adjustment
+from robcov.studies.preparation.adjustment import Covariate
+from robcov.studies.preparation.normalisation import Values
+
+MIN_REFERENCE, MAX_REFERENCE = 500, 4000
+
+
+@dataclass(frozen=True, eq=False)
+class Measurements:
+    values: Values
+    """Samples × genes, not adjusted."""
+    subjects: pd.Series | None
+    covariates: tuple[Covariate, ...]
+    weights: Values
+    """How much each sample counts in the adjustment."""
+    good: np.ndarray
+    reference: np.ndarray | None
+    """Samples × other genes, which show the hidden factors. None if the correction is off."""
+    reliability: Values | None
+
+    @cached_property
+    def adjusted(self) -> Values:
+        return adjustment.adjusted(self.values, self.covariates, self.weights)
+
+    @cached_property
+    def design(self) -> Values:
+        """Samples × the degrees of freedom that the covariates take."""
+        return adjustment.design_matrix(self.covariates, len(self.values))
+
+    def part(self, samples: np.ndarray) -> Self:
+        terms = (term.part(samples) for term in self.covariates)
+        return replace(
+            self,
+            values=self.values[samples],
+            subjects=None if self.subjects is None else self.subjects.iloc[samples],
+            # Among one sample of each subject, there is no subject's effect to remove.
+            covariates=tuple(term for term in terms if 0 < term.freedom < term.design.shape[0] - 2),
+            weights=self.weights[samples],
+            good=self.good[samples],
+            reference=None if self.reference is None else self.reference[samples],
+        )
