@@ -1,20 +1,24 @@
 """Start the dashboard's server, with the same options as `streamlit run app.py`."""
 
+import re
 import socket
 import threading
 import tomllib
 import webbrowser
-from collections.abc import AsyncIterator, Iterator, Mapping
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
+from urllib.parse import SplitResult, urlsplit
 
 import psutil
 import streamlit as st
 from streamlit import net_util
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from robcov.errors import RobcovError
+from robcov.messages import brief
 
 _PACKAGE = Path(__file__).parents[2]
 # A wheel carries the folder inside the package; a checkout has it beside the package.
@@ -23,18 +27,33 @@ _EVERY_INTERFACE = ("0.0.0.0", "::")
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 _SHARED_UPLOAD_MB = 100  # where others can connect, since every tab keeps its uploads in memory
 _USUAL_PORTS = range(8501, 8601)
+_PUBLIC_NAME = re.compile(
+    r"(https?://)?([\w-]+(\.[\w-]+)*|\[[\da-f:]+\])(:\d{1,5})?(/[\w-]+)*/?", re.ASCII | re.IGNORECASE
+)
 
 
-def serve(host: str = "127.0.0.1", port: int | None = None, open_browser: bool = True) -> None:
+def serve(
+    host: str = "127.0.0.1",
+    port: int | None = None,
+    open_browser: bool = True,
+    host_names: Sequence[str] = (),
+) -> None:
     """Serve until interrupted. Without a port, the first free one from 8501 is taken."""
     port = _free_port(host, port)
+    config = options(host, port, host_names)
     names = _interfaces(socket.AF_INET) if host in _EVERY_INTERFACE else [host]
-    print(
-        f"robcov is at {' and '.join(_address(name, port) for name in names)} (Ctrl+C stops it)", flush=True
-    )
+    addresses = " and ".join(_address(name, port, config["server.baseUrlPath"]) for name in names)
+    others = f", and answers to {' and '.join(host_names)}" if host_names else ""
+    print(f"robcov is at {addresses}{others} (Ctrl+C stops it)", flush=True)
     app = st.App(Path(__file__).with_name("script.py"), lifespan=partial(starting, open_browser=open_browser))
     with suppress(KeyboardInterrupt):  # the usual way to stop, and no failure
-        app.run(config=options(host, port))
+        app.run(config=config)
+
+
+def is_history_navigation() -> bool:
+    """Whether the browser's Back or Forward began this run of the page."""
+    context = get_script_run_ctx()
+    return context is not None and context.is_history_navigation
 
 
 @asynccontextmanager
@@ -45,27 +64,49 @@ async def starting(_: st.App, open_browser: bool = False) -> AsyncIterator[None]
     threading.Thread(target=_warm, daemon=True).start()
     if open_browser or not st.get_option("server.headless"):
         host, port = st.get_option("server.address"), st.get_option("server.port")
-        address = _address("localhost" if host in _EVERY_INTERFACE else host, port)
+        host = "localhost" if host in _EVERY_INTERFACE else host
+        address = _address(host, port, st.get_option("server.baseUrlPath"))
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
     yield
 
 
-def _address(host: str, port: int) -> str:
-    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+def _address(host: str, port: int, folder: str) -> str:
+    return f"http://{f'[{host}]' if ':' in host else host}:{port}/{folder}".rstrip("/")
 
 
-def options(host: str, port: int) -> dict[str, Any]:
-    """Streamlit's options as flags, which no configuration file of the user's can override."""
+def options(host: str, port: int, host_names: Sequence[str] = ()) -> dict[str, Any]:
+    """Streamlit's options as flags, which no configuration file of the user's can override.
+
+    `host_names` are what visitors type, where that is not this machine's own name: a proxy's, or an alias.
+    """
     chosen = dict(_flattened(tomllib.loads((_CONFIG / "config.toml").read_text(encoding="utf-8"))))
-    hosts = dict.fromkeys([*chosen["server.allowedHosts"], *_names_of(host)])
+    public = [_public_address(name) for name in host_names]
+    folder, *others = {each.path.strip("/") for each in public} or {st.get_option("server.baseUrlPath")}
+    if others:
+        raise RobcovError("The host names have different folders. Give them all the same one, or none.")
+    hosts = [*chosen["server.allowedHosts"], *_names_of(host), *(each.hostname for each in public)]
+    is_private = host in _LOOPBACK and not public
     return chosen | {
         "server.address": host,
-        "server.allowedHosts": list(hosts),
+        "server.allowedHosts": list(dict.fromkeys(hosts)),
+        # A proxy may put its target in the Host header, and the page's origin is then a foreign one.
+        "server.corsAllowedOrigins": [f"{each.scheme}://{each.netloc}" for each in public],
+        "server.baseUrlPath": folder,
         "server.port": port,
-        "server.maxUploadSize": chosen["server.maxUploadSize"] if host in _LOOPBACK else _SHARED_UPLOAD_MB,
+        "server.maxUploadSize": chosen["server.maxUploadSize"] if is_private else _SHARED_UPLOAD_MB,
         "server.headless": True,  # else Streamlit also updates its own files in the home folder
         "logger.hideWelcomeMessage": True,
     }
+
+
+def _public_address(name: str) -> SplitResult:
+    if _PUBLIC_NAME.fullmatch(name):
+        with suppress(ValueError):  # brackets around what is no address
+            return urlsplit(name if "://" in name else f"http://{name}")
+    raise RobcovError(
+        f"'{brief(name)}' is not a host name. Give one as visitors type it, such as lab.example.org or "
+        "https://example.org/robcov."
+    )
 
 
 def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

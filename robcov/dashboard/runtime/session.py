@@ -6,29 +6,37 @@ from typing import Any
 import streamlit as st
 
 from robcov.dashboard.components.text import plain
-from robcov.dashboard.runtime import address
-from robcov.dashboard.runtime.address import View
+from robcov.dashboard.runtime import address, history
 from robcov.errors import RobcovError
 from robcov.estimators.network import Network
 from robcov.networks.analysis import Analysis
 from robcov.settings import File, Settings
+from robcov.settings.view import View
+
+_MAX_STUDIES = 12
+_UPLOADS_KEPT = 3  # in units of the largest upload allowed
 
 
 def start() -> None:
-    """On a visitor's first run, take the settings and the view from the address."""
-    if "view" in st.session_state:
+    """Take the settings and the view from the address: on the first run, and after Back or Forward."""
+    is_new, query = "view" not in st.session_state, history.revisited()
+    if query is None and not is_new:
         return
     try:
-        st.session_state["settings"], st.session_state["view"] = address.from_query(st.query_params.to_dict())
+        adopt(*address.from_query(history.link() if query is None else query))
     except RobcovError as error:
-        st.session_state["settings"], st.session_state["view"] = Settings(), View()
+        adopt(Settings(), View())
         st.session_state["refusal"] = f"The address was not understood, so this is the demo. {error}"
 
 
 def write_address() -> None:
-    query = address.to_query(settings(), view())
-    if query != st.query_params.to_dict():
-        st.query_params.from_dict(query)
+    history.write(address.to_query(settings(), view()))
+
+
+def finish() -> None:
+    """Call this once the page is drawn."""
+    write_address()
+    st.session_state.pop("unsent", None)
 
 
 def settings() -> Settings:
@@ -45,13 +53,34 @@ def files() -> dict[File, bytes]:
 
 
 def files_in_use() -> set[File]:
-    return {*settings().files, *(last_good() or settings()).files}
+    return {file for each in (settings(), last_good() or settings(), *studies()) for file in each.files}
+
+
+def missing_files() -> list[File]:
+    return [file for file in settings().files if file not in files()]
+
+
+def studies() -> list[Settings]:
+    """The last analysis of each study that this visitor has opened, the latest last."""
+    return st.session_state.get("studies", [])
+
+
+def _remember(latest: Settings) -> None:
+    """Uploads stay in memory while their study is listed, so the oldest studies make room."""
+    kept = [*(each for each in studies() if each.source.study != latest.source.study), latest][-_MAX_STUDIES:]
+    room = _UPLOADS_KEPT * st.get_option("server.maxUploadSize") * 10**6
+    while (
+        len(kept) > 1 and sum(len(files()[file]) for file in {f for each in kept for f in each.files}) > room
+    ):
+        del kept[0]
+    st.session_state["studies"] = kept
 
 
 def succeeded(analysis: Analysis) -> None:
     """A tab holds on to the networks alone, so that the cache can let go of the rest."""
     st.session_state["last networks"] = analysis.networks
     st.session_state["last good"] = analysis.settings
+    _remember(analysis.settings)
 
 
 def last_good() -> Settings | None:
@@ -64,8 +93,10 @@ def shown_networks() -> tuple[Network, ...]:
     return st.session_state.get("last networks", ())
 
 
-def adopt(new: Settings) -> None:
+def adopt(new: Settings, new_view: View | None = None) -> None:
     st.session_state["settings"] = new
+    if new_view is not None:
+        st.session_state["view"] = new_view
     st.session_state.pop("refusal", None)
 
 
@@ -76,15 +107,18 @@ def update(**changes: Any) -> None:
     """
     try:
         new_view = view().replace(**changes.pop("view", {}))
-        adopt(settings().replace(**changes))
-        st.session_state["view"] = new_view
+        adopt(settings().replace(**changes), new_view)
     except RobcovError as error:
         st.session_state["refusal"] = str(error)
 
 
 def control(key: str, value: Any, changed: Callable[[Any], object]) -> dict[str, Any]:
     """A widget's keywords, to make it show `value` and hand its new values to `changed`."""
-    if key not in st.session_state or st.session_state[key] != value:
+    # Streamlit sends a value only in the run that sets it. If a click cuts that run short, the browser would
+    # show the widget's default, and then report it as the visitor's choice.
+    unsent = st.session_state.setdefault("unsent", set())
+    if key in unsent or key not in st.session_state or st.session_state[key] != value:
+        unsent.add(key)
         st.session_state[key] = value
     return {"key": key, "on_change": lambda: changed(st.session_state[key])}
 

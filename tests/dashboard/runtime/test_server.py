@@ -74,3 +74,15 @@ def test_a_port_in_use_is_named():
 def test_uploads_are_smaller_where_others_can_connect():
     limits = [server.options(host, 8501)["server.maxUploadSize"] for host in ("127.0.0.1", "0.0.0.0")]
     assert limits == [1024, 100]
+
+
+def test_a_host_name_is_allowed_in_any_form_that_visitors_type():
+    flags = server.options("127.0.0.1", 8501, ["https://Lab.example:8443/robcov/", "other.example/robcov"])
+    assert flags["server.allowedHosts"] == [*SAFE["server.allowedHosts"], "lab.example", "other.example"]
+    assert (flags["server.baseUrlPath"], flags["server.maxUploadSize"]) == ("robcov", 100)
+
+
+@pytest.mark.parametrize("name", ["", "*", "two words", "ftp://lab.example", "[::::]"])
+def test_what_is_no_host_name_is_refused(name):
+    with pytest.raises(RobcovError, match="not a host name"):
+        server.options("127.0.0.1", 8501, [name])
