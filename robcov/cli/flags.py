@@ -22,9 +22,15 @@ METAVARS: dict[str, Any] = {
     "keep": ("NAME", "VALUE"),
     "levels": ("A", "B"),
     "exclude": "SAMPLE",
+    "rename": ("NAME", "OLD", "NEW"),
+    "confirm_in": "STUDY",
+    "pool_with": "STUDY",
+    "kegg": "ORGANISM",
     "gene_column": "HEADING",
     "sample_columns": "HEADING",
 }
+# The settings of the second cohort that have flags of their own, such as --confirm-platform.
+OF_COHORT = ("platform", "sample_sheet", "keep", "adjust")
 PAPER = "paper"
 
 
@@ -60,6 +66,10 @@ def add_settings(parser: ArgumentParser) -> None:
                 metavar="[NAME=]LIST",
                 help="Your own pathway: genes separated by commas or spaces. Repeat for several.",
             )
+    for _, name, field in declared():
+        if name in OF_COHORT:
+            text = f"As {flag(name)}, for the study of --confirm-in."
+            groups["cohorts"].add_argument(flag(f"confirm_{name}"), help=text, **_options(name, field)[0])
 
 
 def _key(stage: str | None, name: str) -> str:
@@ -109,6 +119,15 @@ def read_analysis(options: Namespace) -> "Analysis":
         given["genes.pathways"] = [*given.get("genes.pathways", []), *own]
     if "genes.gene_sets" in given and not vars(options).get("genes.pathways"):
         raise RobcovError("Choose sets with --pathway. `robcov pathways --gene-sets FILE` lists them.")
+
+    if cohort := {name: given[f"confirm_{name}"] for name in OF_COHORT if f"confirm_{name}" in given}:
+        if "cohorts.confirm_in" not in given:
+            raise RobcovError(f"{flag(f'confirm_{next(iter(cohort))}')} needs a study. Add --confirm-in.")
+        preparation = {name: cohort.pop(name) for name in ("keep", "adjust") if name in cohort}
+        given["cohorts.confirm_in"] = cohort | {
+            "study": given["cohorts.confirm_in"],
+            "preparation": preparation or None,
+        }
 
     analysis = Analysis(paper.PAPER if options.study == PAPER else Settings())
     for stage, name, _ in declared():

@@ -20,7 +20,7 @@ from robcov.lazy import cached_property
 from robcov.networks.cache import StageCache
 from robcov.networks.counts import Membership, counts_table
 from robcov.networks.observing import observe_table
-from robcov.settings import Files, GeneSet, Settings
+from robcov.settings import Cohorts, Files, GeneSet, Settings
 from robcov.settings.base import Frozen
 
 
@@ -78,10 +78,9 @@ class Analysis:
     @cached_property
     def untuned(self) -> "Analysis":
         """The same table of genes with all later settings at their defaults, for stages that ignore them."""
-        now = self.settings
-        return replace(
-            self, settings=Settings(source=now.source, preparation=now.preparation, genes=now.genes)
-        )
+        kept = {stage: getattr(self.settings, stage) for stage in ("source", "preparation", "genes")}
+        pooled = Cohorts(pool_with=self.settings.cohorts.pool_with)
+        return replace(self, settings=Settings(**kept, cohorts=pooled))
 
     def _files_of(self, stage: Frozen) -> Files:
         return {file: self.files[file] for file in stage.files}

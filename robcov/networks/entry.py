@@ -12,6 +12,8 @@ from robcov.settings.study import MAX_GENES
 from robcov.studies.demos import DEMOS
 from robcov.studies.remote.geo import accession
 
+_SOURCE_FILES = {"study", "platform", "sample_sheet"}
+
 
 def analyze(data: Any, samples: Any = None, **settings: Any) -> Analysis:
     """An analysis of any kind of study.
@@ -64,6 +66,8 @@ def with_paths(analysis: Analysis, **changes: Any) -> Analysis:
     def as_file(name: str, value: Any) -> Any:
         if isinstance(value, list | tuple):
             return [as_file(name, each) for each in value]
+        if isinstance(value, dict):  # a further study, with files of its own
+            return value | {key: as_file(key, value[key]) for key in value.keys() & _SOURCE_FILES}
         if not _is_path(name, value):
             return value
         path = Path(value).expanduser()
@@ -85,7 +89,7 @@ def _is_path(name: str, value: object) -> bool:
     """Demos and accessions come first; `./GSE1` names a file of such a name."""
     if not isinstance(value, str):
         return isinstance(value, PathLike)
-    if name == "study":
+    if name in ("study", "confirm_in", "pool_with"):
         if value.strip().lower() in DEMOS or accession(value, "GSE", "GDS"):
             return False
         if value.isidentifier() and not Path(value).exists():

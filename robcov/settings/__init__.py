@@ -3,6 +3,7 @@
 from robcov.registry import METHODS, PILOTS
 from robcov.settings.analysis import RULES, Pilot, Settings, Tuning
 from robcov.settings.base import File, Files
+from robcov.settings.cohorts import Cohort, Cohorts
 from robcov.settings.evidence import Evidence
 from robcov.settings.study import Genes, GeneSet, Preparation, Source
 
@@ -10,6 +11,8 @@ __all__ = [
     "METHODS",
     "PILOTS",
     "RULES",
+    "Cohort",
+    "Cohorts",
     "Evidence",
     "File",
     "Files",

@@ -6,6 +6,7 @@ from pydantic import Field, field_validator
 
 from robcov.registry import METHODS
 from robcov.settings.base import Frozen
+from robcov.settings.cohorts import Cohorts
 from robcov.settings.evidence import Evidence
 from robcov.settings.study import Genes, Preparation, Source
 
@@ -58,6 +59,7 @@ class Settings(Frozen):
     pilot: Pilot = Pilot()
     tuning: Tuning = Tuning()
     evidence: Evidence = Evidence()
+    cohorts: Cohorts = Cohorts()
 
     @field_validator("methods")
     @classmethod

@@ -14,7 +14,7 @@ class Evidence(Frozen):
     """A characteristic of the samples, two of whose values are compared."""
     levels: tuple[str, str] | None = None
     """The two values of that characteristic to compare; by default the commonest."""
-    permutations: int = Field(default=99, ge=19, le=9999)
+    permutations: int = Field(default=999, ge=19, le=9999)
     """How often the two groups are reshuffled to test their difference."""
 
     known_pairs: File | None = None

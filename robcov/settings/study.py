@@ -54,6 +54,9 @@ class Preparation(Frozen):
     """What to do with genes that are not expressed; auto drops them unless the correction is off."""
     duplicates: Literal["drop", "keep"] = "drop"
     """What to do with a sample whose values all equal another's."""
+    rename: tuple[tuple[str, str, str], ...] = ()
+    """Rename a characteristic's value, as (characteristic, value, new name). Values of one name merge."""
+
     keep: tuple[tuple[str, str], ...] = ()
     """Keep only samples with these (characteristic, value) pairs; values of one characteristic add up."""
     exclude: tuple[str, ...] = ()
