@@ -11,9 +11,9 @@ from scipy.special import expit, ndtr
 from sklearn.utils import check_array
 
 from robcov.estimators.arrays import Floats, Ints, Mask
+from robcov.estimators.observations import Observations
 from robcov.estimators.pilots.weighted import clean_samples
 from robcov.estimators.scaling import rate, reciprocal, robust_location_scale
-from robcov.estimators.splits import subject_codes
 from robcov.estimators.stable.neighbourhoods import Neighbourhoods, fit_neighbourhoods
 
 LEVELS = (1.6, 1.1, 0.8, 0.55)  # of the penalty, in units of √(log p / n)
@@ -35,13 +35,17 @@ class Ranking:
 
 
 def rank_edges(X: ArrayLike, groups: ArrayLike | None = None) -> Ranking:
+    return rank_pairs(Observations(np.asarray(X), groups))
+
+
+def rank_pairs(data: Observations) -> Ranking:
     """Rank up to `MAX_RANKED` pairs."""
-    values = check_array(X, dtype=np.float64, order="C", ensure_min_samples=2)
+    values = check_array(data.values, dtype=np.float64, order="C", ensure_min_samples=2)
     location, scale = robust_location_scale(values)
     cleaned = clean_samples((values - location) * reciprocal(scale))
     unit = _unit_columns(cleaned.values)
     correlation = _correlation(unit)
-    noise = _Noise.of(unit, cleaned.weights > 0, None if groups is None else subject_codes(values, groups))
+    noise = _Noise.of(unit, cleaned.weights > 0, None if data.groups is None else data.subjects, data.spent)
     n_varying = int(np.count_nonzero(scale))
 
     fit = _neighbourhoods(correlation, noise, cleaned.faded, n_varying)
@@ -58,19 +62,21 @@ class _Noise:
     """How much the correlation of two unrelated variables varies, given that subjects repeat."""
 
     unit: Floats
-    n_samples: int
+    n_samples: int  # less those that the correction has spent
     companions: float  # other samples of the same subject, for the average sample
-    likeness: Floats  # each variable's correlation within a subject; negative once subjects are centred
+    likeness: Floats  # each variable's correlation within a subject
 
     @classmethod
-    def of(cls, unit: Floats, kept: Mask, subjects: Ints | None) -> Self:
+    def of(cls, unit: Floats, kept: Mask, subjects: Ints | None, spent: float) -> Self:
         n = int(kept.sum())
         companions = 0.0 if subjects is None else float((np.bincount(subjects[kept]) ** 2).sum() / n - 1)
+        free = max(round(n - spent), 2)
         if subjects is None or companions == 0:
-            return cls(unit, n, 0.0, np.zeros(unit.shape[1]))
+            return cls(unit, free, 0.0, np.zeros(unit.shape[1]))
         totals = np.zeros((subjects.max() + 1, unit.shape[1]))
         np.add.at(totals, subjects, unit)
-        return cls(unit, n, companions, np.clip(((totals**2).sum(axis=0) - 1) / companions, -1, 1))
+        # Centring subjects makes it negative, and `spent` has paid for that.
+        return cls(unit, free, companions, np.clip(((totals**2).sum(axis=0) - 1) / companions, 0, 1))
 
     @property
     def n_effective(self) -> int:
@@ -83,7 +89,7 @@ class _Noise:
         return max(1.0, self.n_samples * float(np.vdot(squares, squares)) / max(squares.sum(), 1) / 3)
 
     def z_scores(self, rows: Ints, columns: Ints, signal: Floats) -> Floats:
-        inflation = 1 + self.companions * np.maximum(self.likeness[rows] * self.likeness[columns], 0)
+        inflation = 1 + self.companions * self.likeness[rows] * self.likeness[columns]
         # Two mostly zero variables can correlate through a sample or two. The variance has a floor that
         # keeps the score of a pair that rests on m samples under about 2√m.
         squares = np.ascontiguousarray(self.unit.T**2)
