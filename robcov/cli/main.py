@@ -38,6 +38,13 @@ def make_parser() -> Parser:
         metavar="ADDRESS",
         help="The address to listen on. By default only this machine can connect.",
     )
+    parser.add_argument(
+        "--host-name",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="A name under which visitors reach the dashboard, such as a proxy's. Can be repeated.",
+    )
     parser.add_argument("--no-browser", action="store_true", help="Do not open a browser.")
     commands = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
 
@@ -153,7 +160,7 @@ def _dispatch(options: Namespace) -> None:
 
         if options.port is not None and not 0 < options.port < 2**16:
             raise RobcovError(f"There is no port {options.port}. Choose one from 1 to 65535.")
-        serve(options.host, options.port, not options.no_browser)
+        serve(options.host, options.port, not options.no_browser, options.host_name)
     else:
         from robcov.cli import commands
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import streamlit as st
 
 from robcov.dashboard.components import chart
+from robcov.dashboard.runtime import history
 
 _STYLE = f"<style>{Path(__file__).with_name('shell.css').read_text(encoding='utf-8')}</style>"
 _LOGO = Path(__file__).with_name("logo.svg").read_text(encoding="utf-8")
@@ -43,6 +44,7 @@ LESSONS = [page for page in PAGES if page.section]
 
 
 def main() -> None:
+    history.begin()
     st.set_page_config(page_icon=_ICON, layout="wide", initial_sidebar_state=290)
     st.logo(_LOGO, size="large")
     st.html(_STYLE)
@@ -105,4 +107,5 @@ def _open(page: Page) -> None:
             lesson.show(importlib.import_module(f"robcov.lessons.{page.module}").LESSON, number, following)
         else:
             importlib.import_module(f"robcov.dashboard.pages.{page.module}").show(analyses.shown())
-            session.write_address()
+    if not page.section:
+        session.finish()

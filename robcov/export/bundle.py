@@ -3,7 +3,7 @@
 import io
 import zipfile
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import compress
 from os import PathLike
@@ -21,6 +21,7 @@ from robcov.networks import evidence as resampled
 from robcov.networks.analysis import Analysis
 from robcov.networks.centrality import gene_roles
 from robcov.networks.counts import counts_table
+from robcov.settings.view import View
 
 MAX_DENSE_GENES = 1000
 SCRIPT = '''"""Repeats the analysis that is saved beside this script."""
@@ -43,6 +44,7 @@ class Bundle:
     evidence: bool = True
     covariance: bool = False
     folder: Path | None = None
+    view: View = field(default_factory=View)
 
     @property
     def makers(self) -> dict[str, Callable[[], bytes]]:
@@ -63,7 +65,7 @@ class Bundle:
             "network.svg": lambda: self._svg,
             **{f"network.{kind}": partial(self._picture, kind) for kind in ("pdf", "png")},
             "report.html": self._report,
-            "analysis.toml": partial(analysis_toml, analysis, self.folder),
+            "analysis.toml": partial(analysis_toml, analysis, self.folder, self.view),
             "repeat.py": SCRIPT.encode,
             **{file.name: partial(bytes, content) for file, content in held_tables(analysis).items()},
         }

@@ -15,6 +15,7 @@ from robcov.messages import brief
 from robcov.networks.analysis import Analysis
 from robcov.settings import File, Settings
 from robcov.settings.base import Frozen
+from robcov.settings.view import View
 from robcov.studies.formats import parquet
 from robcov.version import __version__
 
@@ -41,6 +42,7 @@ class Record(Frozen):
 
 class SavedAnalysis(Frozen):
     settings: Settings
+    view: View = View()
     record: Record = Record()
 
     def study_change(self, analysis: Analysis) -> str | None:
@@ -68,7 +70,7 @@ def edges_checksum(analysis: Analysis) -> str:
     return hashlib.sha256("\n".join(map("\t".join, edges)).encode()).hexdigest()
 
 
-def analysis_toml(analysis: Analysis, folder: Path | None = None) -> bytes:
+def analysis_toml(analysis: Analysis, folder: Path | None = None, view: View | None = None) -> bytes:
     """The pathways are written out gene by gene, since databases change. `folder` is where the file goes."""
     inputs = []
     for file in analysis.settings.files:
@@ -81,7 +83,8 @@ def analysis_toml(analysis: Analysis, folder: Path | None = None) -> bytes:
         inputs=tuple(inputs),
     )
     settings = analysis.settings.replace(genes={"pathways": analysis.gene_sets, "gene_sets": None})
-    values = settings.model_dump(exclude_none=True) | {"record": record.model_dump()}
+    values = settings.model_dump(exclude_none=True)
+    values |= {"view": (view or View()).model_dump(exclude_none=True), "record": record.model_dump()}
     return (HEADER + tomli_w.dumps({"format": FORMAT, **values})).encode()
 
 
@@ -118,9 +121,8 @@ def parse_analysis(content: bytes, name: str = "analysis.toml") -> SavedAnalysis
     if number < 2:
         _from_format_1(values)
     try:
-        return SavedAnalysis(
-            record=Record.checked(values.pop("record", {})), settings=Settings.checked(values)
-        )
+        record, view = Record.checked(values.pop("record", {})), View.checked(values.pop("view", {}))
+        return SavedAnalysis(settings=Settings.checked(values), view=view, record=record)
     except RobcovError as error:
         raise RobcovError(f"{name} has a wrong entry, {brief(error).rstrip('.')}. Correct it.") from None
 
