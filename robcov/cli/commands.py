@@ -9,6 +9,7 @@ from robcov.cli.flags import read_analysis
 from robcov.cli.terminal import note, show, showing_progress
 from robcov.cluster import using_cluster
 from robcov.errors import RobcovError
+from robcov.settings.view import View
 
 if TYPE_CHECKING:
     from robcov.networks.analysis import Analysis
@@ -19,7 +20,7 @@ DESIGN = ("n", "p", "replications", "seed", "distributions", "pilots")
 def network(options: Namespace) -> None:
     with showing_progress():
         analysis = read_analysis(options)
-    _present(analysis, options)
+    _present(analysis, options, View())
 
 
 def run(options: Namespace) -> None:
@@ -29,11 +30,11 @@ def run(options: Namespace) -> None:
         opened = reopen(options.analysis, options.input, options.allow_changed)
     for change in opened.changes:
         note(change)
-    _present(opened.analysis, options)
+    _present(opened.analysis, options, opened.saved.view)
     note(opened.saved.verdict(opened.analysis))
 
 
-def _present(analysis: "Analysis", options: Namespace) -> None:
+def _present(analysis: "Analysis", options: Namespace, view: View) -> None:
     from robcov.estimators.inference.sentences import support_sentence
     from robcov.export.bundle import Bundle
     from robcov.export.folder import check_folder, write_folder
@@ -59,7 +60,7 @@ def _present(analysis: "Analysis", options: Namespace) -> None:
             evidence = True  # the groups are compared as part of it
         if evidence is None and options.out and not (evidence := is_quick(analysis)):
             note("The evidence is left out, as it takes long at this size. Add --evidence to get it.")
-        bundle = Bundle(analysis, bool(evidence), options.covariance, options.out)
+        bundle = Bundle(analysis, bool(evidence), options.covariance, options.out, view)
         if evidence:
             with showing_progress():
                 findings = bundle.findings

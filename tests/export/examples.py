@@ -37,6 +37,7 @@ def small_analysis(folder, genes=PLAIN, name="study.tsv", pathways=("First", "Se
     settings = Settings().replace(
         source={"study": table, "genes_in": "rows"},
         genes={"gene_sets": sets, "pathways": pathways},
+        methods=("sample", "huber"),
         tuning={"edges": 12},
         evidence={"subsamples": 20},
     )

@@ -37,7 +37,8 @@ def out(analysis, tmp_path_factory):
 def test_tables_hold_the_analysis(analysis, out):
     counts, edges = pd.read_csv(out / "counts.csv"), pd.read_csv(out / "edges.csv")
     assert list(counts["method"]) == ["sample", "huber"]
-    assert list(edges.columns) == ["method", "gene_a", "gene_b", "partial_correlation", "kind", "frequency"]
+    assert list(edges.columns) == [*analysis.edges.columns, "frequency"]
+    assert {"gene_a", "gene_b", "partial_correlation", "ci_low", "q_value", "kind"} <= set(edges.columns)
     assert edges.groupby("method", sort=False).size().tolist() == counts["total"].tolist() == [12, 12]
     np.testing.assert_allclose(edges["partial_correlation"], analysis.edges["partial_correlation"])
     np.testing.assert_allclose(
