@@ -1,5 +1,8 @@
 """The analysis of section 7 of Avella-Medina et al. (2018), as ready settings."""
 
+import warnings
+
+from robcov.messages import listed
 from robcov.settings import Genes, Preparation, Settings, Source, Tuning
 from robcov.studies.loading import load_study
 from robcov.studies.preparation.samples import sample_groups
@@ -9,7 +12,11 @@ from robcov.studies.study import Study
 SERIES, PLATFORM, PATHWAYS, N_SAMPLES = "GSE20129", "GPL6104", ("hsa04620", "hsa03320"), 48
 
 PAPER = Settings(
-    source=Source(study=SERIES, platform=PLATFORM), genes=Genes(pathways=PATHWAYS), tuning=Tuning(edges=100)
+    source=Source(study=SERIES, platform=PLATFORM),
+    preparation=Preparation(correct=False),
+    genes=Genes(pathways=PATHWAYS),
+    methods=("sample", "huber"),
+    tuning=Tuning(edges=100),
 )
 
 
@@ -27,6 +34,19 @@ def paper_group(study: Study) -> tuple[tuple[str, str], ...]:
     return (groups[0],) if len(members) == 1 else ()
 
 
+def paper_caution(study: Study) -> str:
+    """What to tell the user if `paper_group` finds no group, and otherwise nothing."""
+    if paper_group(study):
+        return ""
+    groups = sorted(sample_groups(study).items(), key=lambda group: abs(group[1] - N_SAMPLES))
+    offered = listed(f"{name} = {value} ({size})" for (name, value), size in groups)
+    return (
+        f"The paper used {N_SAMPLES} samples, but no single group of {study.name} has that many, so all "
+        f"{len(study.samples):,} are pooled."
+        + (f" To keep one group, choose from: {offered}." if groups else "")
+    )
+
+
 def paper_settings() -> Settings:
     """`PAPER` with its group of samples chosen, which takes fetching the study.
 
@@ -35,4 +55,7 @@ def paper_settings() -> Settings:
     >>> robcov.studies.paper_settings().source.platform
     'GPL6104'
     """
-    return PAPER.replace(preparation=Preparation(keep=paper_group(load_study(PAPER.source))))
+    study = load_study(PAPER.source)
+    if caution := paper_caution(study):
+        warnings.warn(caution, stacklevel=2)
+    return PAPER.replace(preparation={"keep": paper_group(study)})

@@ -7,7 +7,7 @@ from typing import Literal
 import pandas as pd
 
 from robcov.errors import RobcovError
-from robcov.messages import listed
+from robcov.messages import counted, listed
 
 Assay = Literal["array", "sequencing", "unknown"]
 
@@ -33,6 +33,8 @@ class Study:
     digest: str = ""
     """A fingerprint of the content that was read."""
     notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    """What the user must see before trusting a result."""
 
 
 class SeveralPlatforms(RobcovError):
@@ -45,6 +47,34 @@ class SeveralPlatforms(RobcovError):
     def __str__(self) -> str:
         cause = f"no samples on {self.asked}" if self.asked else "several platforms"
         return f"{self.name} has {cause}. Choose the platform from: {listed(self.choices, 20)}."
+
+
+@dataclass(frozen=True)
+class ColumnFamily:
+    """Columns of a table that may be its samples."""
+
+    columns: tuple[str, ...]
+    selection: tuple[str, ...]
+    """A short `Source.sample_columns` that gives them."""
+
+    @property
+    def label(self) -> str:
+        return f"{counted(len(self.columns), 'column')}: {listed(self.columns, 3)}"
+
+
+class UnclearColumns(RobcovError):
+    """The user has to say which columns are samples. The likeliest of the `families` is first."""
+
+    def __init__(self, cause: str, families: tuple[ColumnFamily, ...]) -> None:
+        super().__init__(cause, families)
+        self.cause, self.families = cause, families
+
+    def __str__(self) -> str:
+        options = (
+            f"{listed(map(repr, family.selection), 4)} ({counted(len(family.columns), 'column')})"
+            for family in self.families[:4]
+        )
+        return f"{self.cause} Choose the sample columns (--sample-column), such as {' or '.join(options)}."
 
 
 def check_sample_names(file: str, names: list[str]) -> None:

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -111,7 +112,13 @@ class _Unpacked(io.RawIOBase):
 
 def is_web_page(head: bytes) -> bool:
     start = head.removeprefix(b"\xef\xbb\xbf").lstrip().lower()
-    return start.startswith((b"<!doctype", b"<html", b"<head", b"<body", b"<?xml", b"<!--", b"<script"))
+    tags = (b"<!doctype html", b"<html", b"<head", b"<body", b"<script")
+    return start.startswith(b"<") and any(tag in start for tag in tags)
+
+
+def encoding(head: bytes) -> str:
+    """UTF-8, or the UTF-16 that Excel calls Unicode text."""
+    return json.detect_encoding(head)
 
 
 def digest(*inputs: Input, start: str = "") -> str:

@@ -1,4 +1,4 @@
-"""Gene sets from GMT files, the bundled WikiPathways and pasted text."""
+"""Gene sets from files, the bundled WikiPathways and pasted text."""
 
 import re
 from collections.abc import Sequence
@@ -7,66 +7,33 @@ from os import PathLike
 
 from robcov.errors import RobcovError
 from robcov.messages import brief, nearest
-from robcov.settings import Files, Genes, GeneSet
-from robcov.studies import limits
+from robcov.settings import File, Files, Genes, GeneSet
 from robcov.studies.demos import FOLDER
-from robcov.studies.formats.streams import DamagedFile, Input, given, is_web_page
+from robcov.studies.formats.gene_set_files import parse_gene_sets
+from robcov.studies.formats.streams import Input, given
 from robcov.studies.remote.downloads import Unavailable
-from robcov.studies.remote.kegg import HOME, fetch_pathway, kegg_id, without_organism
-
-_WIKIPATHWAYS_NAME = re.compile(r"(.+)%WikiPathways[^%]*%(WP\d+)%[^%]*")
-_ENRICHR_ID = re.compile(r"(?<=[ _(])(?:[a-z]{3,4}\d{5}|WP\d+|R-[A-Z]{3}-\d+|GO:\d+)(?=\)?$)")
+from robcov.studies.remote.kegg import HOME, fetch_pathway, kegg_id
 
 
 def read_gene_sets(path: str | PathLike[str]) -> tuple[GeneSet, ...]:
     """The sets of a GMT file: on each line a name, a description and genes, separated by tabs.
 
-    Pathways saved from KEGG's `get` are read too.
+    GMX and GRP files, and pathways saved from KEGG's `get` as text or KGML, are read too.
     """
     return parse_gene_sets(Input.at(path))
 
 
-def parse_gene_sets(file: Input) -> tuple[GeneSet, ...]:
-    content = file.read(limits.MAX_METADATA_BYTES)
-    if is_web_page(content[:1000]):
-        raise RobcovError(f"{file.name} is a web page, not a GMT file. Download the file itself.")
-    if content.startswith(b"ENTRY "):
-        return _kegg_entries(file.name, content.decode("utf-8", "replace"))
-    sets = []
-    for line in filter(None, content.splitlines()):
-        name, *rest = (cell.strip().strip('"') for cell in line.decode("utf-8-sig", "replace").split("\t"))
-        if name and (genes := tuple(dict.fromkeys(filter(None, rest[1:])))):
-            sets.append(_gene_set(name, rest[0], genes))
-        if len(sets) > limits.MAX_ROWS:
-            raise RobcovError(f"{file.name} has more than the limit of {limits.MAX_ROWS:,} sets. Use fewer.")
-    if not sets or b"\0" in content:
-        raise RobcovError(
-            f"{file.name} has no gene sets. A GMT file is UTF-8 text with a name, a description and genes on "
-            "each line, separated by tabs."
-        )
+def combined_gene_sets(named: Sequence[File], files: Files | None) -> tuple[GeneSet, ...]:
+    """The sets of several files. One whose name or id an earlier file has taken is named after its file."""
+    sets: dict[GeneSet, None] = {}
+    for file in named:
+        taken = {name for each in sets for name in (each.name, each.id) if name}
+        for each in parse_gene_sets(given(file, files)):
+            if each not in sets and taken & {each.name, each.id}:
+                names = (f"{each.name} ({file.name}{extra})" for extra in ("", f", {file.sha256[:6]}"))
+                each = each.replace(name=min(names, key=taken.__contains__), id="")
+            sets[each] = None
     return tuple(sets)
-
-
-def _kegg_entries(file: str, text: str) -> tuple[GeneSet, ...]:
-    """Pathways as KEGG's `get` writes them, for users who fetch them with a browser."""
-    *entries, rest = re.split(r"(?m)^///", text)
-    sets = []
-    for entry in entries:
-        fields = dict(re.findall(r"(?m)^([A-Z_]+) +(.*(?:\n .*)*)", entry))
-        lines = re.findall(r"(?m)^ *(\S+) +(?:([^\s;]+);)?", fields.get("GENE", ""))
-        if lines and "NAME" in fields and (pathway := kegg_id(fields.get("ENTRY", "").split(" ")[0])):
-            genes = tuple(f"{symbol}|{gene}" if symbol else gene for gene, symbol in lines)
-            sets.append(GeneSet(name=without_organism(fields["NAME"]), genes=genes, id=pathway))
-    if rest.strip() or not sets:
-        raise DamagedFile.named(file, "it does not end with a whole KEGG pathway and its genes")
-    return tuple(sets)
-
-
-def _gene_set(name: str, description: str, genes: tuple[str, ...]) -> GeneSet:
-    if len(name) < 500 and (match := _WIKIPATHWAYS_NAME.fullmatch(name)):
-        return GeneSet(name=match[1], genes=genes, id=match[2])
-    match = _ENRICHR_ID.search(name) or _ENRICHR_ID.search(f" {description}")
-    return GeneSet(name=name, genes=genes, id=match[0] if match else "")
 
 
 @cache
@@ -84,7 +51,7 @@ def pasted_gene_set(name: str, text: str) -> GeneSet:
 
 
 def resolve_pathways(genes: Genes, files: Files | None = None) -> tuple[GeneSet, ...]:
-    """Each pathway as a set of genes: from the user's GMT file, else WikiPathways, else KEGG.
+    """Each pathway as a set of genes: from the user's files, else WikiPathways, else KEGG.
 
     Parameters
     ----------
@@ -97,7 +64,7 @@ def resolve_pathways(genes: Genes, files: Files | None = None) -> tuple[GeneSet,
     'WP75'
     """
     named = any(isinstance(pathway, str) for pathway in genes.pathways)
-    own = parse_gene_sets(given(genes.gene_sets, files)) if genes.gene_sets and named else ()
+    own = combined_gene_sets(genes.files, files) if named else ()
     sets = (each if isinstance(each, GeneSet) else _find(each, own) for each in genes.pathways)
     return tuple(dict.fromkeys(sets))
 

@@ -37,7 +37,7 @@ def test_gmt_files_of_msigdb_enrichr_and_wikipathways_are_read(saved):
     )
 
 
-@pytest.mark.parametrize("content", [b"", b"a,b,c\n", CAPTCHA, GMT.decode().encode("utf-16")], ids=range(4))
+@pytest.mark.parametrize("content", [b"", b"a,b,c\n", CAPTCHA, b"\0\1\2\3"], ids=range(4))
 def test_what_is_not_a_gmt_file_is_refused(saved, content):
     with pytest.raises(RobcovError, match="GMT file"):
         read_gene_sets(saved(content))
