@@ -1,6 +1,7 @@
 """Make the files in this folder from the sources that README.md lists: python data/build.py SOURCE_FOLDER"""
 
 import gzip
+import itertools
 import sys
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import pyarrow.parquet as pq
 
 from robcov import read_study
 from robcov.studies.demos import DEMOS
+from robcov.studies.genes.names import human_symbols, key
 
 HERE = Path(__file__).parent
 
@@ -91,6 +93,19 @@ def write_gene_names(source: Path) -> None:
     write(pd.concat(tiers).sort_values(["kind", "symbol", "name"]), "other_names")
 
 
+def write_pairs(source: Path) -> None:
+    """STRING's pairs, and those of near-identical genes: by STRING's homology, or by sharing a probe."""
+    pairs = read(source / "known_pairs.tsv.gz")
+    ends = pairs[["gene_a", "gene_b"]]
+    probes = read(source / "GPL96_probes.tsv.gz").iloc[:, 1].str.split(" /// ")
+    sharing = [pair for genes in probes for pair in itertools.combinations(genes, 2)]
+    alike = [*ends[pairs["homology"].astype(int) >= 980].to_numpy(), *sharing]
+    for name, listed in (("known_pairs", ends.to_numpy()), ("near_identical_pairs", alike)):
+        current = human_symbols((key(gene) for pair in listed for gene in pair), ["symbol", "former"])
+        named = {tuple(sorted(current.get(key(gene), "").upper() for gene in pair)) for pair in listed}
+        write(pd.DataFrame(sorted((a, b) for a, b in named if "" != a != b), columns=ends.columns), name)
+
+
 if __name__ == "__main__":
     folder = Path(sys.argv[1])
     write_flu_blood(folder)
@@ -98,5 +113,6 @@ if __name__ == "__main__":
     write_synovium(folder, "synovium", "GSE55235")
     write_synovium(folder, "synovium_jena", "GSE55457")
     write_gene_names(folder)
+    write_pairs(folder)
     pathways = (folder / "wikipathways-20220610-gmt-Homo_sapiens.gmt").read_bytes()
     (HERE / "wikipathways.gmt.gz").write_bytes(gzip.compress(pathways, mtime=0))
