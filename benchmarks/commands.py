@@ -1,4 +1,4 @@
-"""Each command, from a new process to its end, beside a process that only imports the libraries."""
+"""Each command in a new process, beside a process that only imports numpy, pandas, scipy.linalg and numba."""
 
 import os
 import subprocess
@@ -32,11 +32,17 @@ def seconds(*arguments: str, budget: float = 4, **environment: str) -> float:
 
 
 def run() -> Iterator[Comparison]:
-    imports = seconds("-c", "import numba, pandas, pyarrow, scipy.stats, sklearn.base")
+    imports = seconds("-c", "import numpy, pandas, scipy.linalg, numba")
     with tempfile.TemporaryDirectory() as folder:
         for command in COMMANDS:
             ours = seconds("-m", "robcov", *(word.replace("DIR", folder) for word in command.split()))
-            yield Comparison(f"`robcov {command}`", "importing its libraries", ours, imports)
+            yield Comparison(
+                f"`robcov {command}`",
+                "importing them",
+                ours,
+                imports,
+                1 / 2 if command == "network" else None,
+            )
         written, edges = pd.read_csv(Path(folder, "edges.csv")), open_analysis(folder).edges
         pd.testing.assert_frame_equal(written[edges.columns], edges, check_dtype=False)
     with tempfile.TemporaryDirectory() as empty:

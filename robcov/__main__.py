@@ -1,3 +1,3 @@
-from robcov.cli.main import main
+from robcov.cli.main import script
 
-raise SystemExit(main())
+raise SystemExit(script())

@@ -1,5 +1,6 @@
 """The commands and their options. Nothing numeric is imported until a command runs, so help is instant."""
 
+import gc
 import os
 import sys
 from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction, Namespace
@@ -148,6 +149,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
         note(f"robcov: {error}. Check that the disk has room, and may be written to.")
         return 1
     return 0
+
+
+def script() -> int:
+    """`main`, for a process of its own. Collecting garbage among the imports took a fifth of a short run."""
+    gc.set_threshold(200_000)
+    try:
+        return main()
+    finally:
+        gc.freeze()
 
 
 def _dispatch(options: Namespace) -> None:

@@ -148,9 +148,9 @@ class Bundle:
         return report(self.analysis, self._svg, self.edges, self.findings, self.evidence_tables)
 
 
-def gathered_bundle(analysis: Analysis, covariance: bool) -> Bundle:
+def gathered_bundle(analysis: Analysis, covariance: bool, view: View | None = None) -> Bundle:
     """Do the slow part now, so that every file is then quick to make."""
-    bundle = Bundle(analysis, True, covariance)
+    bundle = Bundle(analysis, True, covariance, view=view or View())
     _ = bundle.edges, bundle.evidence_tables, bundle.findings
     return bundle
 
