@@ -7,9 +7,10 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.base import BaseEstimator
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
 
-from robcov.estimators.arrays import Floats, Ints
+from robcov.estimators.arrays import Floats, Ints, checked_samples
 from robcov.estimators.network import Network
 from robcov.estimators.scaling import reciprocal, robust_location_scale
 
@@ -17,13 +18,18 @@ _CLIP = 4.0  # standard deviations
 
 
 class Estimator(BaseEstimator):
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
     def score(self, X: ArrayLike, y: None = None) -> float:
         """Minus the loss on unseen samples, standardised and clipped so that no outlier can capture it.
 
         The loss is ½ tr(ΩΣΩ) − tr(Ω) for a precision matrix, and otherwise the squared error, a variable.
         """
         check_is_fitted(self)
-        values = validate_data(self, X, dtype=np.float64, reset=False)
+        values = checked_samples(self, X, min_samples=1, reset=False)
         location, scale = robust_location_scale(values)
         clipped = np.clip((values - location) * reciprocal(scale), -_CLIP, _CLIP)
         held_out, units = clipped.T @ clipped / len(values), np.outer(scale, scale)

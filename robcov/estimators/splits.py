@@ -6,6 +6,7 @@ from scipy.stats import rankdata
 
 from robcov.errors import RobcovError
 from robcov.estimators.arrays import Floats, Ints, Mask
+from robcov.hashing import scramble
 
 
 def canonical_order(X: Floats) -> Ints:
@@ -13,17 +14,10 @@ def canonical_order(X: Floats) -> Ints:
     # Twice a rank's distance from the middle is a whole number, which a column's sign does not change.
     doubled = 2 * rankdata(X, axis=0)
     distances, signed = np.abs(doubled - len(X) - 1).astype(np.uint64), doubled.astype(np.uint64)
-    columns = _scramble(_scramble(distances).sum(axis=0))
-    rows = _scramble(distances + columns).sum(axis=1)
-    columns = _scramble(distances + rows[:, None]).sum(axis=0)  # untied columns differ only by their rows
-    return np.lexsort([_scramble(key + columns).sum(axis=1) for key in (signed, distances)])
-
-
-def _scramble(numbers: np.ndarray) -> np.ndarray:
-    """A hash of each number, so that sums tell different collections apart."""
-    mixed = (numbers + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
-    mixed ^= mixed >> np.uint64(29)
-    return mixed * mixed + (mixed >> np.uint64(32))
+    columns = scramble(scramble(distances).sum(axis=0))
+    rows = scramble(distances + columns).sum(axis=1)
+    columns = scramble(distances + rows[:, None]).sum(axis=0)  # untied columns differ only by their rows
+    return np.lexsort([scramble(key + columns).sum(axis=1) for key in (signed, distances)])
 
 
 def subject_codes(X: Floats, groups: ArrayLike | None = None) -> Ints:

@@ -20,7 +20,7 @@ class PilotCovariance(Estimator):
     """If so by construction, it needs no projection."""
 
     def fit(self, X: ArrayLike, y: None = None) -> Self:
-        values = checked_samples(self, X)
+        values = checked_samples(self, X, keep_variances=True)
         if self.standardize:
             location, scale = robust_location_scale(values)
             self.covariance_ = self._estimate((values - location) * reciprocal(scale))

@@ -44,7 +44,9 @@ class MedianOfMeansCovariance(PilotCovariance):
 
     def fit(self, X: ArrayLike, y: None = None, groups: ArrayLike | None = None) -> Self:
         """`groups` names each sample's subject; a subject stays within one block."""
-        self.blocks_ = pilot_blocks(checked_samples(self, X), self.n_blocks, groups, self.random_state)
+        self.blocks_ = pilot_blocks(
+            checked_samples(self, X, keep_variances=True), self.n_blocks, groups, self.random_state
+        )
         return super().fit(X)
 
     def _estimate(self, X: Floats) -> Floats:

@@ -58,7 +58,7 @@ class RankCovariance(PilotCovariance):
         check_number("k", self.k)
         check_number("epsilon", self.epsilon, at_most=2)
         # Ranks come from the data as given: standardising could round close values into ties.
-        values = checked_samples(self, X)
+        values = checked_samples(self, X, keep_variances=True)
         covariance = kendall_covariance if self.method == "kendall" else spearman_covariance
         self.covariance_ = covariance(values, self._deviations(values))
         return self

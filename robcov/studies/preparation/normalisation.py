@@ -6,7 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from robcov.errors import RobcovError
+from robcov.messages import counted
 from robcov.settings import Preparation
+from robcov.studies.preparation import counts, floors
 from robcov.studies.study import Assay
 
 Values = NDArray[np.float64]
@@ -19,29 +21,35 @@ MISSING, LOW, CONSTANT = "too many gaps", "low counts", "constant"
 
 
 def on_log_scale(
-    values: Values, scale: Scale, preparation: Preparation
+    values: Values, scale: Scale, preparation: Preparation, good: NDArray[np.bool_] | None = None
 ) -> tuple[Values, np.ndarray, list[str]]:
-    """The new values, the step at which each row fails ("" if none), and what was done."""
+    """The new values, the step at which each row fails ("" if none), and what was done.
+
+    Only `good` samples, and no shallow library, choose the counted genes and are the norm for the others.
+    """
     faults = np.full(values.shape[1], "", dtype=object)
-    # Judged as stored, since normalising would make a constant row vary.
+    good = np.ones(len(values), dtype=bool) if good is None else good
+    if scale != "counts":
+        values, notes = without_floor(values, scale, preparation.max_missing)
+    # Judged before normalising, which would make a constant row vary.
     faults[~(np.fmax.reduce(values) > np.fmin.reduce(values))] = CONSTANT
     if scale == "counts":
         if np.nanmin(values) < 0:
             raise RobcovError(
                 "The values include negative numbers, so they are not counts. Change the scale."
             )
-        counted_well = well_counted(values, preparation.min_count)
-        faults[~counted_well] = LOW
-        values = np.log2(values / size_factors(values[:, counted_well])[:, None] + 1)
-        note = "Treated the values as counts: normalised for depth and composition, then took log2(x + 1)."
-    elif scale == "linear":
-        values, note = logged(values)
-    else:
-        note = "The values are taken to be on a log scale already."
-    notes = [note]
+        trusted = counts.deep_enough(values) & good
+        faults[~counts.well_counted(values[trusted], preparation.min_count, preparation.correct)] = LOW
+        values, n_sparse = counts.log_counts(values, faults == "", trusted)
+        notes = ["Treated the values as counts: normalised for depth and composition, then took log2(x + 1)."]
+        if n_sparse:
+            notes.append(
+                f"Took negative binomial residuals for {counted(n_sparse, 'gene')} with small counts, so "
+                "that depth and dropout make no connections."
+            )
     faults[np.isnan(values).mean(axis=0) > preparation.max_missing] = MISSING
     if preparation.quantile:
-        values = quantile_normalised(values)
+        values = quantile_normalised(values, good)
         faults[(faults == "") & ~(np.fmax.reduce(values) > np.fmin.reduce(values))] = CONSTANT
         notes.append("Gave every sample the same distribution (quantile normalisation).")
     return values, faults, notes
@@ -91,10 +99,27 @@ def _are_counts(values: Values, large: bool) -> bool:
     some = values[:: len(values) // 20 + 1]
     positive, zeros = some[some > 0], np.mean(some == 0)
     whole = np.count_nonzero(positive % 1 == 0) / max(positive.size, 1)
-    if not large:  # as in shallow sequencing
-        return bool(whole == 1 and zeros > 0.25 and values.shape[1] >= MANY_ROWS)
+    if not large:  # as in shallow sequencing. Counts vary at least as much as their mean; rounded logs do not
+        full = np.where(np.isnan(some), np.nan_to_num(median(some, axis=0)), some)
+        varied = full.var(axis=0).sum() > 0.75 * full.mean(axis=0).sum()
+        return bool(whole == 1 and (varied or (zeros > 0.25 and values.shape[1] >= MANY_ROWS)))
     # TPM and CPM add up to a million, and FPKM to about that or less.
     return bool(whole > 0.25 or (zeros > 0.01 and np.median(np.nansum(some, axis=1)) > 2e6))
+
+
+def without_floor(values: Values, scale: Scale, max_missing: float) -> tuple[Values, list[str]]:
+    """Logs in which the value written for "not detected" plays no part, and what was done."""
+    note = "The values are taken to be on a log scale already."
+    if scale == "log":
+        cells = floors.repeated_floor(values)
+    else:
+        values = floors.with_floor_as_zero(values)
+        cells = (values == 0) & (np.nanmin(values) == 0)
+        # Where measurements run down to zero, as in TPM, zero is one of them.
+        cells &= cells.any() and np.quantile(values[values > 0], 0.001) >= 1
+        values, note = logged(np.where(cells, np.nan, values))
+    values, notes = floors.lifted(values, cells, max_missing)
+    return values, [note, *notes]
 
 
 def logged(values: Values) -> tuple[Values, str]:
@@ -103,7 +128,10 @@ def logged(values: Values) -> tuple[Values, str]:
     if lowest > 0:
         return np.log2(values), "Took log2 of the values, which were not on a log scale."
     if lowest == 0:
-        return np.log2(values + 1), "Took log2(x + 1) of the values, which were not logged and include zeros."
+        # Adding 1 to fractions would leave them unlogged.
+        offset = min(1.0, float(f"{np.quantile(values[values > 0], 0.75):.1g}"))
+        note = f"Took log2(x + {offset:g}) of the values, which were not logged and include zeros."
+        return np.log2(values + offset), note
     # Negative values are noise around the background, so their size says where the log should level off.
     noise = 2 * np.median(-values[values < 0])
     return (
@@ -112,46 +140,17 @@ def logged(values: Values) -> tuple[Values, str]:
     )
 
 
-def well_counted(counts: Values, min_count: float) -> NDArray[np.bool_]:
-    """Rows with `min_count` reads, at the median depth, in at least a quarter of the samples."""
-    depths = np.nansum(counts, axis=1, keepdims=True)
-    return np.mean(counts >= min_count * depths / np.median(depths), axis=0) >= 0.25
-
-
-def size_factors(counts: Values) -> Values:
-    """Each sample's median ratio to the genes' geometric means (Anders and Huber 2010).
-
-    This corrects for depth and for composition: a few very abundant genes do not move a median.
-    """
-    logs = np.log(counts, out=np.full_like(counts, np.nan), where=counts > 0)
-    seen = np.count_nonzero(counts > 0, axis=0)
-    # Genes counted in every sample, or in sparse data the tenth that is counted most often.
-    logs = logs[:, seen >= max(1, np.quantile(seen, 0.9))]
-    ratios = (
-        np.nan_to_num(median(logs - np.nanmean(logs, axis=0), axis=1)) if logs.size else np.zeros(len(logs))
-    )
-    return np.exp(ratios - ratios.mean())
-
-
-def quantile_normalised(values: Values) -> Values:
+def quantile_normalised(values: Values, good: NDArray[np.bool_]) -> Values:
     """Give each sample the median of the samples' distributions. Ties stay tied and gaps stay gaps."""
     grid = np.linspace(0, 1, values.shape[1])
     curves = np.empty_like(values)
     for curve, sample in zip(curves, values, strict=True):
         ordered = np.sort(sample[~np.isnan(sample)])
         curve[:] = np.interp(grid, np.linspace(0, 1, len(ordered)), ordered)
-    target = median(curves, axis=0)
+    target = median(curves[good], axis=0)
     for out, sample in zip(curves, values, strict=True):
         present = ~np.isnan(sample)
         _, position, ties = np.unique(sample[present], return_inverse=True, return_counts=True)
         ranks = (np.cumsum(ties) - (ties + 1) / 2) / max(present.sum() - 1, 1)
         out[~present], out[present] = np.nan, np.interp(ranks, grid, target)[position]
     return curves
-
-
-def at_background(values: Values) -> NDArray[np.bool_]:
-    """Rows that lie in the lowest quarter of nine in ten arrays. Log ratios and small panels have none."""
-    low, middle = sample_quantiles(values, [0.25, 0.5]).T
-    if values.shape[1] < MANY_ROWS or np.median(middle) < 1:
-        return np.zeros(values.shape[1], dtype=bool)
-    return np.mean(values <= low[:, None], axis=0) >= 0.9

@@ -28,7 +28,7 @@ def characteristic(samples: pd.DataFrame, name: str) -> pd.Series:
     raise RobcovError(f"The samples have no characteristic '{brief(name)}'. {known}")
 
 
-def _value_in(column: pd.Series, value: str) -> str:
+def value_in(column: pd.Series, value: str) -> str:
     choices = sorted(column.dropna().unique())
     matches = (
         [value] if value in choices else [each for each in choices if each.casefold() == value.casefold()]
@@ -38,6 +38,9 @@ def _value_in(column: pd.Series, value: str) -> str:
             f"No sample has {brief(column.name)} '{brief(value)}'. Choose from: {listed(choices, 12)}."
         )
     return matches[0]
+
+
+_value_in = value_in
 
 
 def sample_groups(study: Study) -> dict[tuple[str, str], int]:
@@ -57,8 +60,11 @@ def chosen_samples(study: Study, preparation: Preparation) -> tuple[np.ndarray, 
     for name in dict.fromkeys(name.casefold() for name, _ in preparation.keep):
         column = characteristic(study.samples, name)
         values = [value for other, value in preparation.keep if other.casefold() == name]
-        kept &= column.isin([_value_in(column, value) for value in values]).to_numpy()
+        kept &= column.isin([value_in(column, value) for value in values]).to_numpy()
         notes.append(f"Kept the samples whose {brief(column.name)} is {listed(values)}.")
+    if not kept.any() and preparation.keep:
+        wanted = " and ".join(f"{brief(name)} {brief(value)}" for name, value in preparation.keep)
+        raise RobcovError(f"No sample has {wanted} together. Keep other groups.")
     if absent := [name for name in preparation.exclude if name not in names]:
         raise RobcovError(f"There is no sample '{brief(absent[0])}' to exclude. Samples: {listed(names)}.")
 
