@@ -65,6 +65,9 @@ def log_counts(counts: Values, wanted: Mask, trusted: Mask) -> tuple[Values, int
     sizes = size_factors(counts, trusted, rng)[:, None]
     logs, few = np.log2(counts / sizes + 1), np.mean(counts[trusted] < WELL_COUNTED, axis=0) > 0.05
     wanted = wanted & (counts[trusted] > 0).any(axis=0)
+    # An odd library in a deep study stays as it is: the check of quality and the pilots must meet it.
+    odd = ~trusted & ((wanted & few).sum() < wanted.sum() / 2)
+    as_they_are = logs[odd]
     for rows, is_sparse in ((wanted & few, True), (wanted & ~few, False)):
         part, usual = counts[:, rows], logs[trusted][:, rows]
         means, dispersions = _moments(part[trusted], sizes[trusted])
@@ -76,6 +79,7 @@ def log_counts(counts: Values, wanted: Mask, trusted: Mask) -> tuple[Values, int
         else:  # Pearson residuals, in the units of a typical sample
             evened = np.sqrt((1 / means + dispersions) / (1 / (means * sizes) + dispersions))
             logs[:, rows] = level + (logs[:, rows] - level) * evened
+    logs[odd] = as_they_are
     result = np.empty_like(logs)
     result[order] = logs
     return result, int((wanted & few).sum())
