@@ -47,9 +47,9 @@ class Preparation(Frozen):
     probes: Literal["highest-mean", "highest-variance", "mean", "median"] = "highest-mean"
     """How a gene with several probes gets one value."""
     max_missing: float = Field(default=0.2, ge=0, le=0.5)
-    """Leave out a gene with more than this share of missing values; other gaps get the gene's median."""
-    min_count: float = Field(default=10, ge=0, le=10_000)
-    """For counts: leave out a gene that reaches this many reads in less than a quarter of the samples."""
+    """Leave out a gene with more than this share of missing values; other gaps are estimated."""
+    min_count: float | None = Field(default=None, ge=0, le=10_000)
+    """For counts: the reads that a gene must reach in some samples. Unset, 10, or less in shallow data."""
     background: Literal["auto", "keep", "drop"] = "auto"
     """What to do with genes that are not expressed; auto drops them unless the correction is off."""
     duplicates: Literal["drop", "keep"] = "drop"
