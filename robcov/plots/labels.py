@@ -9,8 +9,8 @@ import numpy as np
 from robcov.estimators.arrays import Ints
 from robcov.plots.layout import ASPECT, Group, Layout
 
-# Room for one letter, in the layout's units. Type of up to 1/35 of the picture's height fits.
-LETTER, LINE = 0.0185, 0.036
+# Room for one letter, in the layout's units. Type of up to 1/25 of the picture's height fits.
+LETTER, LINE = 0.024, 0.046
 _CLEARANCE = 0.012
 _SIDES = {"top": (0, 1), "bottom": (0, -1), "right": (1, 0), "left": (-1, 0)}
 _LONGEST = 14
@@ -31,7 +31,8 @@ class Label:
         return LETTER * len(self.text) / 2
 
     def overlaps(self, other: "Label") -> bool:
-        return abs(self.y - other.y) < LINE and abs(self.x - other.x) < self.half_width + other.half_width
+        reach = self.half_width + other.half_width + LETTER
+        return abs(self.y - other.y) < LINE and abs(self.x - other.x) < reach
 
 
 def hubs(degrees: Ints) -> list[int]:

@@ -20,7 +20,9 @@ PATHWAY_COLOURS = ("#1A9E8F", "#9A6FD0", "#B58B2A", "#6B9E3A", "#C76FA6", "#5F87
 PATHWAY_SYMBOLS = ("circle", "square", "diamond", "triangle-up", "pentagon", "triangle-down", "hexagon")
 
 STRENGTHS = (0.25, 0.5)  # the absolute correlations at which a line gets thicker
-WIDTHS = (0.7, 1.3, 2.4)
+WIDTHS = (1.9, 2.6, 3.5)
+HAIRLINE, PALE = 0.9, 0.55  # the width and the opacity of an edge that the data do not support
+DIMMED = 0.1  # the opacity of the edges away from a chosen gene
 
 
 def plain(text: object) -> str:

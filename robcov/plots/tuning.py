@@ -95,7 +95,7 @@ def map_figure(
     return style.figure(
         [heat, cells],
         300,
-        margin={"l": 10, "r": 10, "t": 4, "b": 10},
+        margin={"l": 10, "r": 32, "t": 4, "b": 10},  # the toolbar stands clear of the cells
         xaxis=_steps(_PENALTY, grid.lams.tolist()),
         yaxis=_steps("Huber constant K", grid.ks.tolist()),
         shapes=shapes,

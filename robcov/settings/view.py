@@ -21,6 +21,8 @@ class View(Frozen):
     """The networks themselves, what two of them share, their matrices, or one beside its correlations."""
     layout: Literal["By pathway", "Force-directed"] = "By pathway"
     """Genes grouped by pathway, or drawn towards the genes that they are connected with."""
+    methods: tuple[str, ...] = ()
+    """The two methods that Difference compares, or the one that Covariance shows."""
     gene: str | None = None
     """The gene whose connections are highlighted."""
     partner: str | None = None

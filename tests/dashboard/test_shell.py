@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from robcov.plots import network
+from robcov.plots import panel
 from robcov.settings import METHODS, File
 from tests import services
 from tests.dashboard.visiting import SMALL, opened
@@ -21,7 +21,7 @@ def test_any_method_can_fill_a_panel(figures, method):
     assert "3 within" in headings(figures)[0]
 
 
-@pytest.mark.parametrize(("mode", "panels"), [("Difference", 3), ("Matrix", 2), ("Covariance", 2)])
+@pytest.mark.parametrize(("mode", "panels"), [("Difference", 3), ("Matrix", 3), ("Covariance", 2)])
 @pytest.mark.parametrize("more", [{"tuning.lam": "50"}, {"view.layout": "Force-directed"}])
 def test_every_view_draws_full_and_empty_networks(figures, mode, panels, more):
     assert not opened(SMALL | more | {"view.mode": mode}).error
@@ -29,9 +29,9 @@ def test_every_view_draws_full_and_empty_networks(figures, mode, panels, more):
     assert "NaN" not in figures["networks"]
 
 
-def test_stable_is_one_click_away_and_the_address_follows(figures):
+def test_a_method_is_one_click_away_and_the_address_follows(figures):
     app = opened(SMALL)
-    assert not app.button_group(key="compared").set_value("Huber · Stable").run().exception
+    assert not app.button_group(key="compared").set_value(["huber", "stable"]).run().exception
     assert "Stable network" in headings(figures)[1]
     assert app.query_params["methods"] in ('["huber","stable"]', ['["huber","stable"]'])
 
@@ -75,7 +75,7 @@ def test_the_tables_of_edges_and_genes_open(figures):
     app = opened(SMALL)
     app.session_state["edge table"] = app.session_state["gene table"] = True
     edges, genes = (table.value for table in app.run().dataframe)
-    assert (len(edges), len(genes), genes["degree"].sum()) == (20, 24, 40)
+    assert (len(edges), len(genes), genes["degree"].sum()) == (30, 36, 60)
 
 
 def test_each_pilot_shows_its_own_options(figures):
@@ -83,7 +83,7 @@ def test_each_pilot_shows_its_own_options(figures):
     app.session_state["more options"] = True
     assert "pilot.contamination" not in [slider.key for slider in app.run().select_slider]
     app.select_slider(key="pilot.epsilon").set_value(1.5)
-    app.selectbox(key="Right panel").set_value("stable")
+    app.multiselect(key="methods").set_value(["huber", "stable"])
     settings = app.run().session_state["settings"]
     assert (settings.methods, settings.pilot.epsilon) == (("huber", "stable"), 1.5)
 
@@ -91,16 +91,14 @@ def test_each_pilot_shows_its_own_options(figures):
 def test_a_bad_address_opens_the_demo_and_says_so(figures):
     app = opened({"tuning.edges": "many"})
     assert "address was not understood" in app.run().error[0].value
-    assert len(headings(figures)) == 2
+    assert len(headings(figures)) == 3
     assert not app.select_slider(key="tuning.edges").set_value(50).run().error
 
 
-def test_three_panels_wrap_in_a_narrow_window_and_many_unconnected_genes_are_left_out(figures, monkeypatch):
-    monkeypatch.setattr(network, "MANY_GENES", 11)
+def test_many_unconnected_genes_are_left_out(figures, monkeypatch):
+    monkeypatch.setattr(panel, "MANY_GENES", 11)
     opened(SMALL | {"view.mode": "Difference", "tuning.edges": "3"})
     figure = json.loads(figures["networks"])
-    narrow = figure["layout"]["meta"]["narrow"]
-    assert narrow["yaxis2"]["domain"][1] < narrow["yaxis"]["domain"][0] == narrow["yaxis3"]["domain"][0]
     drawn = {
         name: {
             (each["xaxis"], gene)
@@ -116,5 +114,5 @@ def test_three_panels_wrap_in_a_narrow_window_and_many_unconnected_genes_are_lef
 
 def test_the_frequency_filter_hides_edges(figures):
     opened(SMALL | {"view.frequency": "true", "view.least_frequency": "0.6", "evidence.subsamples": "20"})
-    shown = [int(text.split("<br>")[1].split()[0]) for text in headings(figures)]
+    shown = [int(text.split("<br>")[-1].split()[0]) for text in headings(figures)]
     assert all(0 < count < 10 for count in shown)

@@ -34,8 +34,8 @@ def as_json(figure):
 def test_a_line_shows_its_kind_sign_and_strength_between_its_genes():
     weak, strong = [each for each in network_figure([PANEL], LAYOUT)["data"] if each["mode"] == "lines"]
     assert strong["x"] == [*LAYOUT.xy[[0, 1], 0], None]
-    assert strong["line"]["color"] == style.translucent(style.WITHIN, 0.85)
-    assert weak["line"]["color"] == style.translucent(style.BETWEEN, 0.85)
+    assert strong["line"]["color"] == style.translucent(style.WITHIN, 0.9)
+    assert weak["line"]["color"] == style.translucent(style.BETWEEN, 0.9)
     assert strong["line"]["width"] > weak["line"]["width"]
     assert strong["line"]["dash"] == "solid" != weak["line"]["dash"]
 

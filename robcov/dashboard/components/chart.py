@@ -7,13 +7,14 @@ import json
 from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
-_SCRIPT, _STYLE = (Path(__file__).with_suffix(kind).read_text(encoding="utf-8") for kind in (".js", ".css"))
+_PARTS = files("robcov.dashboard.components.scripts")
+_SCRIPT = "".join((_PARTS / name).read_text("utf-8") for name in ("fitting.js", "picking.js", "chart.js"))
+_STYLE = (_PARTS / "chart.css").read_text("utf-8")
 
 
 @cache
@@ -37,9 +38,13 @@ def preload() -> None:
 def show(figure: dict[str, Any], key: str, alt: str, clicked: Callable[[Any], object] | None = None) -> None:
     """Draw a figure given as a plain dict. `clicked` gets the `customdata` of a clicked point.
 
-    The zoom lasts while `layout.meta.frame` stays the same. With `layout.meta.aspect`, the plotting area
-    keeps that ratio of width to height, and `layout.height` is an upper limit. In a narrow window,
-    `layout.meta.narrow` replaces parts of the layout.
+    `layout.meta` may hold:
+
+    - `frame`: the zoom lasts while this stays the same, and no new point of `focus` lies outside it;
+    - `aspect`: the ratio of width to height of the plotting area, with `layout.height` as an upper limit;
+    - `panels`: there are this many such areas, each under an annotation, and they wrap to fit the window;
+    - `narrow`: parts of the layout to replace in a narrow window;
+    - `lines`: it is a network, whose edges answer the pointer along their whole length.
     """
 
     def on_click() -> None:

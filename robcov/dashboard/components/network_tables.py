@@ -1,6 +1,5 @@
 """The tables beneath the networks: Table 3's counts, and every edge and gene."""
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,14 +7,14 @@ import pandas as pd
 import streamlit as st
 
 from robcov.dashboard.components.text import small_table
+from robcov.dashboard.runtime import session
 from robcov.estimators.catalogue import title
 from robcov.estimators.network import Network
 from robcov.networks.analysis import Analysis
 from robcov.networks.centrality import gene_roles
 from robcov.networks.edge_columns import EDGE_COLUMNS
+from robcov.plots import count_table
 
-_HEADER = ("Method", "Within", "Between", "Total", "% within", "By chance", "λ")
-_FORMATS = (",", ",", ",", ".0%", ".0%", ".2f")
 _COLUMNS: dict[str, Any] = {
     "method": "Method",
     "gene": "Gene",
@@ -41,26 +40,16 @@ _COLUMNS: dict[str, Any] = {
 
 def counts(analysis: Analysis) -> None:
     """Both halves of Table 3. With λ chosen they are the same, so one is shown."""
-    tuning = analysis.settings.tuning
+    tuning, chance = analysis.settings.tuning, analysis.membership.chance_share
     with st.container(key="counts"):
         left, right = st.columns(2, gap="medium")
     with left:
-        chosen = f"Top {tuning.edges:,} connections" if tuning.edges else "Chosen from the data"
-        _counts(f"Equal tuning parameters, λ = {tuning.lam:g}" if tuning.lam else chosen, analysis.counts)
+        small_table(
+            count_table.caption(tuning), count_table.HEADER, count_table.rows(analysis.networks, chance)
+        )
     with right:
-        if not tuning.lam and analysis.networks_equal_lambda:
-            _counts("Equal tuning parameters", analysis.counts_equal_lambda)
-
-
-def _counts(caption: str, table: pd.DataFrame) -> None:
-    rows = [
-        [title(method), *map(_or_dash, figures, _FORMATS)] for method, *figures in table.to_numpy().tolist()
-    ]
-    small_table(caption, _HEADER, rows)
-
-
-def _or_dash(value: float, form: str) -> str:
-    return "–" if math.isnan(value) else format(value, form)
+        if not tuning.lam and (equal := analysis.networks_equal_lambda):
+            small_table("Equal tuning parameters", count_table.HEADER, count_table.rows(equal, chance))
 
 
 def lists(analysis: Analysis, networks: Sequence[Network]) -> None:
@@ -68,16 +57,26 @@ def lists(analysis: Analysis, networks: Sequence[Network]) -> None:
     edges = st.expander("Table of connections", key="edge table", on_change="rerun")
     if edges.open:
         with edges:
-            sortable(pd.concat(network.edges for network in networks).sort_index(kind="stable"))
+            sortable(pd.concat(network.edges for network in networks).sort_index(kind="stable"), "edge rows")
     genes = st.expander("Table of genes", key="gene table", on_change="rerun")
     if genes.open:
         table = pd.concat(
             analysis.cache.call(gene_roles, analysis.estimate(each.method)) for each in networks
         )
         with genes:
-            sortable(table.sort_values("degree", ascending=False))
+            sortable(table.sort_values("degree", ascending=False), "gene rows")
 
 
-def sortable(table: pd.DataFrame) -> None:
+def sortable(table: pd.DataFrame, key: str | None = None) -> None:
+    """With a `key`, choosing a cell by the mouse or the arrow keys opens its row's gene or edge."""
     titled = table.assign(method=table["method"].map(title))
-    st.dataframe(titled, column_config=_COLUMNS, hide_index=True, placeholder="")
+    options: dict[str, Any] = {}
+
+    def open_row() -> None:
+        for row, _ in st.session_state[key or ""].selection.cells:
+            genes = table.iloc[row].filter(["gene", "gene_a", "gene_b"]).tolist()
+            session.update(view=dict(zip(("gene", "partner"), [*genes, None], strict=False)))
+
+    if key:
+        options = {"key": key, "on_select": open_row, "selection_mode": "single-cell"}
+    st.dataframe(titled, column_config=_COLUMNS, hide_index=True, placeholder="", **options)

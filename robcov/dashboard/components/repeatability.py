@@ -3,16 +3,16 @@
 from collections.abc import Hashable, Sequence
 from functools import partial
 
-import numpy as np
 import streamlit as st
 
 from robcov.dashboard.runtime import background, feedback
 from robcov.estimators.catalogue import title
+from robcov.estimators.inference.sentences import support_sentence
 from robcov.estimators.network import Network
 from robcov.networks import evidence
 from robcov.networks.analysis import Analysis
 from robcov.networks.evidence.resampling import Replication
-from robcov.plots.network import Panel
+from robcov.plots.views import resampled_networks
 
 
 def is_wanted(label: str, key: Hashable) -> bool:
@@ -23,20 +23,29 @@ def is_wanted(label: str, key: Hashable) -> bool:
     return True
 
 
-def replication(analysis: Analysis, *, named: bool) -> None:
-    """How much of each network two halves of the data share; `named` where it is not beneath that network."""
-    settings, quick = analysis.settings, evidence.is_quick(analysis)
-    with st.container(key="replication"), feedback.working():
-        if not (quick or is_wanted("Check whether the connections repeat", settings)):
-            background.drop("replication")
-            return
-        task = "Checking whether the connections repeat"
-        results = background.run("replication", partial(_replications, analysis), task, asked=not quick)
+def sentences(analysis: Analysis) -> None:
+    """For each method: how many connections are supported, and how many two halves of the data share."""
+    fdr = analysis.settings.tuning.fdr
+    with st.container(key="replication"):
+        row, results = st.container(), _replications_if_ready(analysis)
+    columns = row.columns(len(analysis.networks), gap="small")
+    for index, (column, network) in enumerate(zip(columns, analysis.networks, strict=True)):
+        words = [f"**{title(network.method)}.**", support_sentence(network, fdr)]
         if results:
-            columns = st.columns(len(results), gap="medium")
-            for column, method, result in zip(columns, settings.methods, results, strict=True):
-                warning, name = ":orange[:material/warning:] ", f"**{title(method)}.** "
-                column.markdown(warning * result.near_chance + name * named + result.sentence)
+            words.append(
+                ":orange[:material/warning:] " * results[index].near_chance + results[index].sentence
+            )
+        column.markdown(" ".join(words))
+
+
+def _replications_if_ready(analysis: Analysis) -> list[Replication] | None:
+    quick = evidence.is_quick(analysis)
+    with feedback.working():
+        if quick or is_wanted("Check whether the connections repeat", analysis.settings):
+            task = "Checking whether the connections repeat"
+            return background.run("replication", partial(_replications, analysis), task, asked=not quick)
+        background.drop("replication")
+    return None
 
 
 def _replications(analysis: Analysis) -> list[Replication]:
@@ -50,20 +59,8 @@ def networks(analysis: Analysis, resampled: bool) -> Sequence[Network]:
         background.drop("frequency")
     else:
         with feedback.working():
-            found = background.run("frequency", partial(_resampled, analysis), "Estimating on random halves")
-    if found and any(np.isnan(network.attributes["frequency"]).any() for network in found):
+            work = partial(resampled_networks, analysis)
+            found = background.run("frequency", work, "Estimating on random halves")
+    if found and "frequency" not in found[0].attributes:
         st.info("There are too few samples or subjects to halve, so no selection frequency can be shown.")
-        return analysis.networks
     return found or analysis.networks
-
-
-def _resampled(analysis: Analysis) -> list[Network]:
-    return [analysis.network(method, resampled=True) for method in analysis.settings.methods]
-
-
-def panel(network: Network, least: float) -> Panel:
-    """The network without the edges that fewer than `least` of the halves find."""
-    if not (least and "frequency" in network.attributes):
-        return Panel(title(network.method), network)
-    kept = network.subset(network.attributes["frequency"] >= least)
-    return Panel(f"{title(network.method)}, in at least {least:.0%} of halves", kept)

@@ -1,19 +1,16 @@
 """The sidebar's methods and tuning."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from robcov.dashboard.runtime import session
 from robcov.estimators.catalogue import declaration, title
-from robcov.settings import METHODS, Pilot, Tuning
+from robcov.networks.sweep import EDGES, Slider, slider_of
+from robcov.settings import METHODS, Pilot, Settings, Tuning
 
 # Stops lie closer where a small change matters more.
-EDGES = (*range(5, 200, 5), *range(200, 500, 20), *range(500, 1000, 50), *range(1000, 5001, 250))
-MORE_EDGES = tuple(range(6000, 20_001, 1000))
-LAMBDAS = tuple(each / 100 for each in (*range(10, 300, 2), *range(300, 600, 10), *range(600, 1201, 50)))
 DELTAS = tuple(each / 10 for each in (*range(1, 40), *range(40, 101, 10)))
 KS = (*(each / 10 for each in range(1, 20)), 2.0, 2.5, 3.0, 4.0, 5.0, 7.0, 10.0, 15.0, 20.0, 30.0)
 
@@ -23,21 +20,30 @@ _STOPS = {
     "contamination": [each / 100 for each in range(21)],
 }
 _COUNT, _PENALTY, _AUTOMATIC = "Count", "λ", "Automatic"
-_PAPER, _STABLE = "Sample · Huber", "Huber · Stable"
-_PAIRS = {_PAPER: ("sample", "huber"), _STABLE: ("huber", "stable")}
+_USUAL = ("sample", "huber", "stable")
 
 
 def show() -> None:
     settings = session.settings()
-    pair = next((name for name, methods in _PAIRS.items() if methods == settings.methods), None)
     st.segmented_control(
         "Compare",
-        list(_PAIRS),
-        selection_mode="single",
+        _USUAL,
+        selection_mode="multi",
+        format_func=str.capitalize,
         width="stretch",
         help="The paper sets the ordinary sample covariance beside Huber's, which limits the pull of extreme "
         "values. Stable is our recommendation: its connections are the likeliest to be found again.",
-        **session.control("compared", pair, _change_pair),
+        **session.control("compared", [each for each in _USUAL if each in settings.methods], _change_usual),
+    )
+    st.toggle(
+        "Correct for artefacts",
+        help="Remove hidden factors, leave out genes that are not expressed, and let no bad array choose "
+        "anything. Turn it off to work as the paper does.",
+        **session.control(
+            "sidebar correct",
+            settings.preparation.correct,
+            lambda on: session.update(preparation={"correct": on}),
+        ),
     )
     _sparsity(settings.tuning)
     if "k" in _taken(settings.methods):
@@ -47,20 +53,31 @@ def show() -> None:
     more = st.expander("Methods and options", key="more options", on_change="rerun")
     if more.open:
         with more:
-            _methods(settings.methods)
-            _options(settings.methods)
+            st.multiselect(
+                "Methods",
+                METHODS,
+                format_func=title,
+                help="How the genes' correlations are estimated before the direct connections are picked.",
+                **session.control("methods", list(settings.methods), _change_methods),
+            )
+            _options(settings)
 
 
-def _change_pair(name: str | None) -> None:
-    if name:
-        session.update(methods=_PAIRS[name])
+def _change_methods(methods: Sequence[str]) -> None:
+    if methods:  # the last one stays
+        session.update(methods=methods)
+
+
+def _change_usual(chosen: Sequence[str]) -> None:
+    others = [method for method in session.settings().methods if method not in _USUAL]
+    _change_methods([*(method for method in _USUAL if method in chosen), *others])
 
 
 def _slider(label: str, path: str, stops: Sequence[float], **options: Any) -> None:
     """A slider over `stops`, and over the current value if an address or a button set it between two."""
-    keywords = session.bound(path) | options
+    keywords = {"format_func": lambda value: f"{value:,.6g}"} | session.bound(path) | options
     values = sorted({*stops, st.session_state[path]})
-    st.select_slider(label, values, format_func=lambda value: f"{value:,.6g}", **keywords)
+    st.select_slider(label, values, **keywords)
 
 
 def _sparsity(tuning: Tuning) -> None:
@@ -70,61 +87,48 @@ def _sparsity(tuning: Tuning) -> None:
         (_COUNT, _PENALTY, _AUTOMATIC),
         required=True,
         width="stretch",
-        help="Give both networks the same number of connections, or the same penalty λ, or let each method "
-        "choose what best predicts samples that it has not seen.",
+        help="Give each network the same number of connections, or the same penalty λ, or as many "
+        "connections as the data support.",
         **session.control("sparsity", mode, _change_sparsity),
     )
-    if mode == _COUNT:
-        networks = session.shown_networks()
-        n_genes = len(networks[0].genes) if networks else session.settings().genes.most_variable or 0
-        most = max(500, 4 * n_genes)
-        stops = [count for count in (*EDGES, *MORE_EDGES) if count <= most]
-        _slider(
-            "Connections", "tuning.edges", stops, help="How many of its strongest links each method keeps."
-        )
-    elif mode == _PENALTY:
-        _slider("Penalty λ", "tuning.lam", LAMBDAS)
+    if mode == _AUTOMATIC:
+        st.caption("As many as the data support.")
     else:
-        st.caption("Each method chooses its own number of connections from the data.")
+        st.empty()
+    _tuning_slider(_current_slider(tuning))
+
+
+def _current_slider(tuning: Tuning) -> Slider:
+    networks = session.shown_networks()
+    return slider_of(
+        tuning, len(networks[0].genes) if networks else session.settings().genes.most_variable or 0
+    )
+
+
+def _tuning_slider(slider: Slider) -> None:
+    _slider(slider.name, f"tuning.{slider.field}", slider.stops, format_func=slider.label)
 
 
 def _change_sparsity(mode: str) -> None:
-    """Start the new slider where the first network is now."""
+    """Start the new slider where the last pilot's network is, which the Tuning page shows too."""
     networks = session.shown_networks()
+    leading = [network for network in networks if network.lam][-1:] or networks[-1:]
     if mode == _PENALTY:
-        lam = next((network.lam for network in networks if network.lam), 1.0)
-        session.update(tuning={"lam": min(LAMBDAS, key=lambda stop: abs(stop - lam))})
+        lam = next((network.lam for network in leading if network.lam), 1.0)
+        session.update(tuning={"lam": min(max(float(f"{lam:.6g}"), 0.05), 100)})
     elif mode == _COUNT:
-        count = len(networks[0]) if networks else 0
-        edges = min(EDGES, key=lambda stop: abs(stop - count)) if count else Tuning().edges
-        session.update(tuning={"lam": None, "edges": edges})
+        edges = min(sum(map(len, leading)), EDGES[-1])
+        session.update(tuning={"lam": None, "edges": edges or Tuning().edges})
     else:
         session.update(tuning={"lam": None, "edges": 0})
 
 
-def _methods(methods: tuple[str, ...]) -> None:
-    def choose(panel: int, method: str) -> None:
-        current = session.settings().methods
-        chosen: list[str] = list(current)
-        if method in current and panel < len(current):  # taking the other panel's method swaps the two
-            chosen[current.index(method)] = current[panel]
-        chosen[panel : panel + 1] = [method]
-        session.update(methods=chosen)
-
-    for panel, label in enumerate(("Left panel", "Right panel")):
-        method = methods[panel] if panel < len(methods) else None
-        st.selectbox(
-            label,
-            METHODS,
-            format_func=title,
-            help="How the genes' correlations are estimated before the direct connections are picked.",
-            **session.control(label, method, partial(choose, panel)),
-        )
-
-
-def _options(methods: tuple[str, ...]) -> None:
+def _options(settings: Settings) -> None:
+    methods, tuning = settings.methods, settings.tuning
+    if tuning.lam or tuning.edges:  # here it only decides which lines are drawn as supported
+        _tuning_slider(_current_slider(Tuning(edges=0)))
     if any(declaration(method).has_penalty for method in methods):
-        _slider("First-stage δ", "tuning.delta", DELTAS, disabled=_is_automatic(session.settings().tuning))
+        _slider("First-stage δ", "tuning.delta", DELTAS)
     for name in Pilot.model_fields:
         if name in _taken(methods) - {"k"}:
             _option(name)
@@ -140,7 +144,3 @@ def _option(name: str) -> None:
         _slider(label, f"pilot.{name}", _STOPS[name])
     else:
         st.number_input(label, **session.bound(f"pilot.{name}"))
-
-
-def _is_automatic(tuning: Tuning) -> bool:
-    return not (tuning.lam or tuning.edges)

@@ -1,71 +1,71 @@
-"""The Networks page: two methods' networks, what they count, and whether to believe them."""
+"""The Networks page: each method's network, what they count, and whether to believe them."""
 
+import itertools
 import math
-from collections.abc import Sequence
-from html import escape
+from functools import partial
 from typing import get_args
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from robcov.dashboard.components import cards, chart, network_tables, repeatability
+from robcov.dashboard.components import cards, chart, legend, network_tables, player, repeatability, saving
 from robcov.dashboard.components.text import plain
 from robcov.dashboard.controls import preparation_controls
-from robcov.dashboard.runtime import session
-from robcov.dashboard.runtime.address import View
+from robcov.dashboard.runtime import feedback, session
 from robcov.estimators.catalogue import title
-from robcov.estimators.network import Network
-from robcov.networks.affinity import clustered_ranks
 from robcov.networks.analysis import Analysis
-from robcov.networks.details import difference
-from robcov.plots import style
-from robcov.plots.layout import Layout, force_layout, pathway_layout
-from robcov.plots.matrix import matrix_figure
-from robcov.plots.network import MANY_GENES, Panel, network_figure
+from robcov.plots.views import Picture
 from robcov.settings import RULES
+from robcov.settings.view import View
 
 _OVERFULL = 4  # connections for each gene, beyond which a picture shows little
-_MARKS = {"circle": "●", "square": "■", "diamond": "◆", "triangle-up": "▲", "pentagon": "⬟", "star": "★"}
 
 
 def show(analysis: Analysis) -> None:
     with st.container(key="notice"):
         preparation_controls.confounders(analysis)
-    _toolbar(analysis)
     # Each part has a fixed place, so that one coming or going does not make the browser rebuild the others.
-    picture, legend, chosen, advice = st.container(), st.container(), st.container(), st.container()
-    view = session.view()
-    focus = [analysis.genes.get_loc(gene) for gene in (view.gene, view.partner) if gene in analysis.genes]
+    toolbar = st.container(horizontal=True, vertical_alignment="center", gap="small", key="toolbar")
+    drawing, chosen, advice, sentences, counts, lists = (st.container() for _ in range(6))
     with advice:
-        networks = repeatability.networks(analysis, view.frequency)
-    layout = force_layout(analysis) if view.layout == "Force-directed" else pathway_layout(analysis)
-    panels = _panels(analysis, view, networks)
-    if view.mode == "Matrix":
-        correlations = [analysis.fit(panel.network.method).correlation for panel in panels]
-        figure = matrix_figure(
-            panels, correlations, layout, analysis.cache.call(clustered_ranks, analysis.observations), focus
+        picture = Picture(
+            analysis, session.view(), repeatability.networks(analysis, session.view().frequency)
         )
-    else:
-        figure = network_figure(panels, layout, focus)
-    with picture:
-        alt = "Gene networks: " + ", ".join(panel.title for panel in panels)
-        chart.show(figure, "networks", alt, lambda point: cards.choose(analysis.genes[point].tolist()))
-    legend.html(_legend(view, layout, "frequency" in networks[0].attributes))
+    play = _toolbar(toolbar, picture)
+    with counts:  # before the picture, whose arrival ends the browser's own counts
+        network_tables.counts(analysis)
+    with drawing:
+        _draw(picture)
+        legend.show(picture)
     with chosen:
-        cards.show(analysis, focus, networks)
+        cards.show(analysis, picture.focus, picture.networks)
     with advice:
         _advise(analysis)
-    repeatability.replication(analysis, named=view.mode in ("Difference", "Covariance"))
-    network_tables.counts(analysis)
-    network_tables.lists(analysis, networks)
+    with sentences:
+        repeatability.sentences(analysis)
+    with lists:
+        network_tables.lists(analysis, picture.networks)
+    with feedback.working():
+        if sweep := player.prepare(analysis, picture.view):
+            with play:
+                player.show(analysis, sweep)
 
 
-def _toolbar(analysis: Analysis) -> None:
-    view = session.view()
-    row = st.container(horizontal=True, vertical_alignment="center", gap="small")
+def _draw(picture: Picture) -> None:
+    figure, genes = picture.figure(), picture.analysis.genes
+    figure["layout"]["meta"]["sweep"] = player.stop_of(picture)
+    alt = "Gene networks: " + ", ".join(panel.title for panel in picture.panels)
+    chart.show(figure, "networks", alt, lambda point: cards.choose(genes[point].tolist()))
+
+
+def _toolbar(row: DeltaGenerator, picture: Picture) -> DeltaGenerator:
+    """Returns the place that it leaves for the player."""
+    analysis, view = picture.analysis, picture.view
     modes = get_args(View.model_fields["mode"].annotation)
     row.segmented_control(
         "View", modes, required=True, label_visibility="collapsed", **session.bound("view.mode")
     )
+    play = row.container(key="play")
     gene = view.gene if view.gene in analysis.genes and view.partner is None else None
     row.selectbox(
         "Find a gene",
@@ -78,52 +78,35 @@ def _toolbar(analysis: Analysis) -> None:
     options = row.popover("Display", icon=":material/visibility:", key="display", on_change="rerun")
     if options.open:
         with options:
-            st.radio(
-                "Layout", get_args(View.model_fields["layout"].annotation), **session.bound("view.layout")
-            )
-            st.toggle("Show selection frequency", **session.bound("view.frequency"))
-            least = session.bound("view.least_frequency")
-            st.slider(
-                "Least frequency", 0.0, 1.0, step=0.05, format="percent", disabled=not view.frequency, **least
-            )
-            if view.mode == "Covariance":
-                st.selectbox("Threshold rule", RULES, **session.bound("tuning.rule"))
+            _display(picture)
+    with row:
+        saving.menu("network", partial(_saved, picture))
+    return play
 
 
-def _panels(analysis: Analysis, view: View, networks: Sequence[Network]) -> Sequence[Panel]:
-    panels = [repeatability.panel(network, view.least_frequency) for network in networks]
+def _display(picture: Picture) -> None:
+    view, methods = picture.view, picture.analysis.settings.methods
+    if view.mode in ("Difference", "Covariance"):
+        choices = list(itertools.combinations(methods, len(picture.methods)))
+        st.radio(
+            "Methods",
+            choices,
+            format_func=lambda choice: " and ".join(map(title, choice)),
+            **session.bound("view.methods", lambda _: picture.methods),
+        )
+    if view.mode != "Matrix":
+        st.radio("Layout", get_args(View.model_fields["layout"].annotation), **session.bound("view.layout"))
+    st.toggle("Show selection frequency", **session.bound("view.frequency"))
+    least = session.bound("view.least_frequency")
+    st.slider("Least frequency", 0.0, 1.0, step=0.05, format="percent", disabled=not view.frequency, **least)
     if view.mode == "Covariance":
-        last = panels[-1]
-        covariance = analysis.covariance_network(last.network.method)
-        return [
-            Panel(f"{last.title}: direct (precision)", last.network),
-            Panel(f"{last.title}: correlated (covariance)", covariance),
-        ]
-    if view.mode == "Difference" and len(panels) > 1:
-        titles = f"{panels[0].title} only", "Both", f"{panels[1].title} only"
-        return list(map(Panel, titles, difference(panels[0].network, panels[1].network)))
-    return panels
+        st.selectbox("Threshold rule", RULES, **session.bound("tuning.rule"))
 
 
-def _legend(view: View, layout: Layout, faded: bool) -> str:
-    def line(text: str, colour: str = "currentColor", width: int = 2, dash: str = "solid") -> str:
-        return f'<i style="border-top: {width}px {dash} {colour}"></i>{text}'
+def _saved(picture: Picture, kind: str) -> bytes:
+    from robcov.export.figure import picture_file  # matplotlib is slow to import
 
-    items = [line("within a pathway", style.WITHIN), line("between pathways", style.BETWEEN)]
-    if view.mode == "Matrix":
-        items += ["■ positive", "□ negative", "larger is stronger", "lower half: correlations"]
-    else:
-        low, high = style.STRENGTHS
-        strengths = line(f"under {low}", width=1), line(f"to {high}"), line("stronger", width=4)
-        items += [line("negative", dash="dashed"), *strengths, *["fainter: found in fewer halves"] * faded]
-        items += [
-            f'<b style="color: {group.colour}">{_MARKS.get(group.symbol, "⬢")}</b> {escape(group.name)}'
-            for group in layout.groups
-            if not group.radius
-        ]
-        items += ["genes without a connection are not drawn"] * (len(layout.genes) > MANY_GENES)
-    items.append("<em>Click a gene or a line; drag to zoom</em>")
-    return '<p class="robcov-legend">' + "".join(f"<span>{item}</span>" for item in items) + "</p>"
+    return picture_file(picture, kind)
 
 
 def _advise(analysis: Analysis) -> None:
@@ -134,7 +117,7 @@ def _advise(analysis: Analysis) -> None:
         name = title(network.method)
         if not len(network) and network.lam and tuning.lam:
             st.info(f"{name}: no connection is strong enough for λ = {network.lam:g}. Lower λ to see some.")
-        elif not len(network):
+        elif not (len(network) or network.notes):
             st.info(f"{name}: no connection stands out from noise. Choose Count to see the strongest anyway.")
         elif len(network) > min(_OVERFULL * n_genes, max(math.comb(n_genes, 2) // 2, 10)):
             crowd = f"{len(network):,} connections among {n_genes:,} genes"

@@ -18,16 +18,16 @@ from robcov.settings import Tuning
 
 
 def show(analysis: Analysis) -> None:
-    penalised = [network for network in analysis.networks if network.lam][:2]
+    penalised = [network for network in analysis.networks if network.lam][-2:]
     if not penalised:
-        st.info("The stable network has nothing to tune. Choose a pilot for either panel.")
+        st.info("The stable network has nothing to tune. Add Sample or Huber under Compare.")
         return
     left, right = st.columns(2, gap="large")
     with left, feedback.working():
         _path(analysis, penalised)
     with right, feedback.working():
         _cross_validation(analysis, penalised[-1])
-    _map(analysis, penalised[-1])
+    _map(analysis, next((each for each in analysis.networks if each.method == "huber"), penalised[-1]))
 
 
 def _path(analysis: Analysis, networks: Sequence[Network]) -> None:
@@ -85,4 +85,4 @@ def _map(analysis: Analysis, network: Network) -> None:
 
 
 def _go_to(cell: Sequence[float]) -> None:
-    session.update(methods=("sample", "huber"), tuning={"lam": cell[0]}, pilot={"k": cell[1]})
+    session.update(tuning={"lam": cell[0]}, pilot={"k": cell[1]})

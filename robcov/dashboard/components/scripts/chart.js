@@ -1,7 +1,6 @@
 // Each chart's element is kept for the life of the tab, so its zoom outlives reruns and changes of page.
 const shared = (window.robcovCharts ??= { plots: new Map(), loading: null });
 
-const SMALLEST_TYPE = 9;
 const NARROW = 850;
 
 function loadPlotly(address) {
@@ -12,10 +11,17 @@ function loadPlotly(address) {
   }));
 }
 
-function configuration(Plotly, plot) {
+// A network has the page's own Save, which also makes a PDF.
+function configuration(Plotly, plot, layout) {
   const home = { name: "Show everything", icon: Plotly.Icons.home, click: () => zoomOut(Plotly, plot) };
-  const modeBarButtons = [["zoom2d", "pan2d", "zoomIn2d", "zoomOut2d", home]];
-  return { displaylogo: false, showTips: false, doubleClick: false, modeBarButtons };
+  const saver = (format, icon) => ({
+    name: `Save as ${format.toUpperCase()}`,
+    icon: Plotly.Icons[icon],
+    click: () => Plotly.downloadImage(plot, { format, filename: plot.key, scale: format === "png" ? 3 : 1, setBackground: "opaque" }),
+  });
+  const zooming = layout.xaxis?.fixedrange ? [] : ["zoom2d", "pan2d", "zoomIn2d", "zoomOut2d", home];
+  const saving = plot.key === "networks" ? [] : [saver("svg", "disk"), saver("png", "camera")];
+  return { displaylogo: false, showTips: false, doubleClick: false, modeBarButtons: [[...zooming, ...saving]] };
 }
 
 function zoomOut(Plotly, plot) {
@@ -25,7 +31,7 @@ function zoomOut(Plotly, plot) {
 
 // Plotly's own uirevision loses the zoom of axes that are tied to each other.
 function keepZoom(plot, layout) {
-  if (plot.zoomed && plot.zoomed === layout.meta?.frame) {
+  if (plot.zoomed && plot.zoomed === layout.meta?.frame && !hidesNewFocus(plot.layout, layout.meta.focus)) {
     for (const name of Object.keys(layout).filter((name) => /^[xy]axis/.test(name))) {
       layout[name].range = [...plot.layout[name].range];
     }
@@ -33,25 +39,9 @@ function keepZoom(plot, layout) {
   } else plot.zoomed = null;
 }
 
-function shrinkMarks(traces, factor) {
-  for (const { line, marker } of traces) {
-    if (line?.width) line.width *= factor;
-    if (marker?.size?.map) marker.size = marker.size.map((size) => size * factor);
-  }
-}
-
-// Labels were placed for type in proportion to the picture. Where type cannot shrink with it, some must go.
-function thinLabels(plot) {
-  const traces = [...plot.querySelectorAll(".scatterlayer .trace")].reverse();
-  const labels = traces.flatMap((trace) => [...trace.querySelectorAll(".textpoint")]);
-  const boxes = labels.map((label) => plot.cramped && label.getBoundingClientRect());
-  const kept = [];
-  labels.forEach((label, index) => {
-    const a = boxes[index];
-    const collides = a && kept.some((b) => a.left < b.right && b.left < a.right && a.top + 2 < b.bottom && b.top + 2 < a.bottom);
-    label.style.visibility = collides ? "hidden" : "";
-    if (!collides) kept.push(a);
-  });
+function hidesNewFocus({ meta, xaxis, yaxis }, focus = []) {
+  const outside = (value, [from, to]) => (value - from) * (value - to) > 0;
+  return `${focus}` !== `${meta.focus}` && focus.some(([x, y]) => outside(x, xaxis.range) || outside(y, yaxis.range));
 }
 
 function draw(Plotly, plot) {
@@ -60,27 +50,22 @@ function draw(Plotly, plot) {
   [plot.drawn, plot.drawnWidth] = [plot.spec, width];
   const { data, layout } = JSON.parse(plot.spec);
   if (width < NARROW) Object.assign(layout, layout.meta?.narrow);
-  if (layout.meta?.aspect) {
-    const { l, r, t, b } = layout.margin;
-    const inner = Math.min((width - l - r) / layout.meta.aspect, layout.height - t - b);
-    layout.height = Math.round(inner + t + b);
-    const [bottom, top] = layout.yaxis?.domain ?? [0, 1];
-    const panel = inner * (top - bottom);
-    plot.style.setProperty("--label-size", `${Math.min(13, Math.max(SMALLEST_TYPE, panel / 37))}px`);
-    plot.cramped = panel / 37 < SMALLEST_TYPE;
-    shrinkMarks(data, Math.min(1, Math.sqrt(panel / 450)));
-  }
+  if (layout.meta?.aspect) fit(plot, data, layout, width);
+  if (layout.meta?.lines) layout.hovermode = false; // picking.js answers the pointer
+  if (matchMedia("(pointer: coarse)").matches) layout.dragmode ??= false; // a finger scrolls the page
   keepZoom(plot, layout);
   layout.width = width;
+  layout.modebar = { orientation: "v" };
+  plot.configuration ??= configuration(Plotly, plot, layout);
+  plot.style.setProperty("--top", `${layout.margin?.t ?? 0}px`);
   layout.font = { family: getComputedStyle(plot).fontFamily, ...layout.font };
   plot.style.height = `${layout.height}px`;
   Plotly.react(plot, data, layout, plot.configuration).then(() => plot.dispatchEvent(new Event("drawn", { bubbles: true })));
 }
 
-function create(Plotly) {
-  const plot = Object.assign(document.createElement("div"), { className: "robcov-chart", role: "figure" });
+function create(Plotly, key) {
+  const plot = Object.assign(document.createElement("div"), { key, className: "robcov-chart", role: "figure" });
   plot.resizes = new ResizeObserver(() => requestAnimationFrame(() => draw(Plotly, plot)));
-  plot.configuration = configuration(Plotly, plot);
   const listen = () => {
     const dataOf = (event) => event.points[0]?.customdata;
     plot.on("plotly_click", (event) => dataOf(event) !== undefined && plot.report?.(dataOf(event)));
@@ -90,6 +75,7 @@ function create(Plotly) {
     plot.on("plotly_relayout", () => (plot.zoomed = plot.layout.meta?.frame));
     plot.on("plotly_doubleclick", () => setTimeout(() => zoomOut(Plotly, plot)));
     plot.on("plotly_unhover", () => plot.classList.remove("pointing"));
+    answerPointer(plot);
   };
   plot.addEventListener("drawn", listen, { once: true });
   return plot;
@@ -98,7 +84,7 @@ function create(Plotly) {
 export default function ({ data, parentElement, setTriggerValue }) {
   loadPlotly(data.plotly).then((Plotly) => {
     if (!data.figure) return;
-    if (!shared.plots.has(data.name)) shared.plots.set(data.name, create(Plotly));
+    if (!shared.plots.has(data.name)) shared.plots.set(data.name, create(Plotly, data.name));
     const plot = shared.plots.get(data.name);
     const isNew = plot.parentElement !== parentElement;
     if (isNew) {

@@ -1,0 +1,56 @@
+"""The play button, and all that the browser needs to follow a slider by itself."""
+
+from functools import partial
+from importlib.resources import files
+from typing import Any
+
+import streamlit as st
+
+from robcov.dashboard.runtime import background, session
+from robcov.networks.analysis import Analysis
+from robcov.networks.evidence.summary import QUICK_GENES
+from robcov.networks.sweep import TASK, slider_of
+from robcov.plots.sweep import can_sweep, sweep_arguments, sweep_json, sweep_key
+from robcov.plots.views import Picture
+from robcov.settings.view import View
+
+_SCRIPT = "".join(
+    (files(package) / name).read_text("utf-8")
+    for package, name in (("robcov.plots", "sweep.js"), ("robcov.dashboard.components.scripts", "player.js"))
+)
+_STYLE = (files("robcov.plots") / "sweep.css").read_text("utf-8")
+
+
+def stop_of(picture: Picture) -> dict[str, Any] | None:
+    """For the figure's `meta.sweep`: where on which sweep it lies."""
+    analysis, tuning = picture.analysis, picture.analysis.settings.tuning
+    if not can_sweep(picture.view):
+        return None
+    slider = slider_of(tuning, len(analysis.genes))
+    value = getattr(tuning, slider.field)
+    words = {"label": slider.label(value), "text": slider.text(value)}
+    return words | {"key": sweep_key(analysis, picture.view), "value": value, "focus": picture.focus}
+
+
+def prepare(analysis: Analysis, view: View) -> str | None:
+    """The sweep, or None while that of a large network is being made. Call it once the page is drawn."""
+    if not can_sweep(view):
+        background.drop("sweep")
+        return None
+    work = partial(_cached, *sweep_arguments(analysis, view))
+    return work() if len(analysis.genes) <= QUICK_GENES else background.run("sweep", work, TASK, asked=False)
+
+
+def _cached(analysis: Analysis, view: View, most: int) -> str:
+    return analysis.cache.call(sweep_json, analysis, view, most)
+
+
+def show(analysis: Analysis, sweep: str) -> None:
+    field = slider_of(analysis.settings.tuning, len(analysis.genes)).field
+
+    def on_rest() -> None:
+        if event := st.session_state["player"].get("rest"):
+            session.update(tuning={field: event["value"]})
+
+    component = st.components.v2.component("robcov_player", js=_SCRIPT, css=_STYLE, isolate_styles=False)
+    component(key="player", data={"sweep": sweep}, on_rest_change=on_rest)

@@ -1,0 +1,1 @@
+"""What the components run in the browser."""
