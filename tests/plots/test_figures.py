@@ -57,7 +57,9 @@ def test_names_stay_text():
 
 
 def test_every_figure_is_valid_plotly():
-    analysis = Analysis().replace(genes={"pathways": (), "most_variable": 12}, tuning={"edges": 10})
+    analysis = Analysis().replace(
+        methods=("sample", "huber"), genes={"pathways": (), "most_variable": 12}, tuning={"edges": 10}
+    )
     panels = [
         Panel(each.method, each.assign(frequency=np.linspace(0, 1, len(each)))) for each in analysis.networks
     ]
