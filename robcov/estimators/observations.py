@@ -1,7 +1,7 @@
 """All that a method sees of a study."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -26,6 +26,8 @@ class Observations:
     """How well each variable is measured, from 0 to 1, where the variables are genes with a level."""
     correct_part: Callable[[np.ndarray], "Observations"] | None = None
     """Corrects some of the samples afresh, from their own values alone."""
+    is_plain: bool = False
+    """The user has turned the correction off, and with it all that `stable` learns from signs and levels."""
     notes: tuple[str, ...] = ()
 
     @property
@@ -46,9 +48,12 @@ class Observations:
         """Every fold, half and group is made here, from a mask or from positions."""
         if self.correct_part is not None:
             return self.correct_part(samples)
-        groups = None if self.groups is None else np.asarray(self.groups)[samples]
-        values, covariates = (
-            self.values[samples],
-            None if self.covariates is None else self.covariates[samples],
+        values = self.values[samples]
+        return replace(
+            self,
+            values=values,
+            groups=None if self.groups is None else np.asarray(self.groups)[samples],
+            covariates=None if self.covariates is None else self.covariates[samples],
+            spent=self.spent * len(values) / len(self.values),
+            before_damping=None if self.before_damping is None else self.before_damping[samples],
         )
-        return Observations(values, groups, covariates, self.spent * len(values) / len(self.values))

@@ -43,17 +43,19 @@ def observe(measured: Measurements, strength: float = 1.0) -> Observations:
         covariates.append(np.zeros((len(good), factors.leading.shape[1])))
         covariates[-1][good] = factors.leading
         spent += factors.spent(strength)
+    covariates.append(measured.confounding)
     covariates.append(np.arange(len(good))[:, None] == np.flatnonzero(~good))
     stacked: Floats = np.column_stack(covariates)
-    is_corrected = measured.covariates or factors is not None
+    is_corrected = measured.covariates or measured.confounders or factors is not None
     return Observations(
         values,
         measured.subjects,
         stacked if stacked.size else None,
         spent,
-        before_damping=undamped,
+        before_damping=undamped if factors else None,
         reliability=measured.reliability,
         correct_part=_PartCorrection(measured, strength) if is_corrected else None,
+        is_plain=measured.reference is None,
         notes=() if measured.reference is None else (_note(factors, measured.reference.shape[1]),),
     )
 

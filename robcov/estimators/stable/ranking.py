@@ -7,7 +7,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
-from scipy.special import expit, ndtr
+from scipy.linalg import orth
+from scipy.special import ndtr
 from sklearn.utils import check_array
 
 from robcov.estimators.arrays import Floats, Ints, Mask
@@ -15,6 +16,7 @@ from robcov.estimators.observations import Observations
 from robcov.estimators.pilots.weighted import clean_samples
 from robcov.estimators.scaling import rate, reciprocal, robust_location_scale
 from robcov.estimators.stable.neighbourhoods import Neighbourhoods, fit_neighbourhoods
+from robcov.estimators.stable.priors import hub_bonus, trait_bonus
 
 LEVELS = (1.6, 1.1, 0.8, 0.55)  # of the penalty, in units of √(log p / n)
 FALSE_DISCOVERY_RATE = 0.05
@@ -43,15 +45,22 @@ def rank_pairs(data: Observations) -> Ranking:
     values = check_array(data.values, dtype=np.float64, order="C", ensure_min_samples=2)
     location, scale = robust_location_scale(values)
     cleaned = clean_samples((values - location) * reciprocal(scale))
-    unit = _unit_columns(cleaned.values)
+    unit, loadings = _without_covariates(_unit_columns(cleaned.values), data.covariates, cleaned.weights)
     correlation = _correlation(unit)
-    noise = _Noise.of(unit, cleaned.weights > 0, None if data.groups is None else data.subjects, data.spent)
+    subjects = None if data.groups is None else data.subjects
+    noise = _Noise.of(unit, cleaned.weights > 0, subjects, max(data.spent, len(loadings) - 1))
     n_varying = int(np.count_nonzero(scale))
 
     fit = _neighbourhoods(correlation, noise, cleaned.faded, n_varying)
     rows, columns, signal = _strongest(fit.signals)
     z = noise.z_scores(rows, columns, signal)
-    order = np.argsort(-(z**2 / 2 + _hub_bonus(rows, columns, z, n_varying)), kind="stable")
+    score = z**2 / 2 + hub_bonus(rows, columns, z, n_varying)
+    if not data.is_plain:
+        signs = np.sign(fit.signals[rows, columns] + fit.signals[columns, rows])
+        quality = np.zeros(len(scale)) if data.reliability is None else np.log(0.1 + data.reliability)
+        reliable, alike = quality[rows] + quality[columns], signs * (loadings.T @ loadings)[rows, columns]
+        score += reliable / 2 + trait_bonus(np.column_stack([signs, reliable, alike]), z, n_varying)
+    order = np.argsort(-score, kind="stable")
     # A pair that no regression uses is explained by others, however significant its leftover signal is.
     used = (abs(fit.coefficients) + abs(fit.coefficients.T)).nnz // 2
     return Ranking(correlation, rows[order], columns[order], min(_discoveries(z, n_varying), used))
@@ -103,6 +112,16 @@ def _unit_columns(X: Floats) -> Floats:
     return X * reciprocal(np.linalg.norm(X, axis=0))
 
 
+def _without_covariates(unit: Floats, covariates: Floats | None, weights: Floats) -> tuple[Floats, Floats]:
+    """What the covariates leave of each variable, and covariates × variables: what they took."""
+    if covariates is None:
+        return unit, np.empty((0, unit.shape[1]))
+    basis = orth(_unit_columns(weights[:, None] * np.c_[np.ones(len(unit)), covariates]), 1e-8)
+    loadings = basis.T @ unit
+    left = unit - basis @ loadings
+    return _unit_columns(left * (np.linalg.norm(left, axis=0) > 1e-7)), loadings
+
+
 def _correlation(unit: Floats) -> Floats:
     correlation = unit.T @ unit
     np.fill_diagonal(correlation, 1.0)
@@ -149,13 +168,6 @@ def _strongest(signals: Floats) -> tuple[Ints, Ints, Floats]:
             kept = np.argpartition(strengths, -MAX_RANKED)[-MAX_RANKED:]
             pairs, strengths, least = pairs[kept], strengths[kept], strengths[kept].min()
     return pairs // p, pairs % p, strengths / 2
-
-
-def _hub_bonus(rows: Ints, columns: Ints, z: Floats, p: int) -> Floats:
-    """The log prior odds of an edge, taken to grow with the other edges that its two ends probably have."""
-    probable = expit(z**2 / 2 - math.log(2 * max(p, 1)))
-    degree = np.bincount(np.r_[rows, columns], np.r_[probable, probable])
-    return np.log(1 + (degree[rows] + degree[columns]) / 2 - probable)
 
 
 def _discoveries(z: Floats, p: int) -> int:

@@ -26,6 +26,8 @@ class Measurements:
     reference: np.ndarray | None
     """Samples × other genes, which show the hidden factors. None if the correction is off."""
     reliability: Values | None
+    confounders: tuple[Covariate, ...] = ()
+    """Characteristics that move these genes and were not adjusted for. They must not pass for edges."""
 
     @cached_property
     def adjusted(self) -> Values:
@@ -36,15 +38,24 @@ class Measurements:
         """Samples × the degrees of freedom that the covariates take."""
         return adjustment.design_matrix(self.covariates, len(self.values))
 
+    @property
+    def confounding(self) -> Values:
+        return adjustment.design_matrix(self.confounders, len(self.values))
+
     def part(self, samples: np.ndarray) -> Self:
-        terms = (term.part(samples) for term in self.covariates)
         return replace(
             self,
             values=self.values[samples],
             subjects=None if self.subjects is None else self.subjects.iloc[samples],
-            # Among one sample of each subject, there is no subject's effect to remove.
-            covariates=tuple(term for term in terms if 0 < term.freedom < term.design.shape[0] - 2),
+            covariates=_within(self.covariates, samples),
+            confounders=_within(self.confounders, samples),
             weights=self.weights[samples],
             good=self.good[samples],
             reference=None if self.reference is None else self.reference[samples],
         )
+
+
+def _within(terms: tuple[Covariate, ...], samples: np.ndarray) -> tuple[Covariate, ...]:
+    """Among one sample of each subject, there is no subject's effect to remove."""
+    parts = (term.part(samples) for term in terms)
+    return tuple(term for term in parts if 0 < term.freedom < term.design.shape[0] - 2)

@@ -18,7 +18,7 @@ from robcov.studies.preparation.measurements import MAX_REFERENCE, Measurements
 from robcov.studies.preparation.normalisation import Scale, Values
 from robcov.studies.preparation.quality import array_quality
 from robcov.studies.preparation.samples import characteristic, chosen_samples, subject_column, subjects_of
-from robcov.studies.preparation.silence import silent_genes
+from robcov.studies.preparation.silence import reliability, silent_genes
 from robcov.studies.study import Study
 
 SILENT = "not expressed"
@@ -155,7 +155,6 @@ def prepare(study: Study, preparation: Preparation | None = None) -> PreparedStu
     names = pd.Index(genes[rows].tolist())
     quality = array_quality(table, samples)
     good = ~(quality["bad"].to_numpy() & preparation.correct)
-    reliability = None
     drops_silent = preparation.background == "drop" or (
         preparation.background == "auto" and preparation.correct
     )
@@ -196,7 +195,7 @@ def prepare(study: Study, preparation: Preparation | None = None) -> PreparedStu
         dropped=dropped,
         is_corrected=preparation.correct,
         quality=quality,
-        reliability=reliability,
+        reliability=reliability(table[good], names) if preparation.correct else None,
         notes=tuple(notes),
     )
 

@@ -35,6 +35,14 @@ def silent_genes(values: Values, genes: pd.Index, *, is_array: bool) -> np.ndarr
     return dim & ~(stands_out & (rise > 1))
 
 
+def reliability(values: Values, genes: pd.Index) -> pd.Series | None:
+    """The share of genes that each outshines. A bright gene is measured better than a dim one."""
+    if values.shape[1] < MANY_ROWS:
+        return None
+    low, level, high = np.sort(values, axis=0)[np.arange(1, 4) * len(values) // 4]
+    return pd.Series(level, genes).rank(pct=True) if _has_levels(level, high - low) else None
+
+
 def _has_levels(level: Values, spread: Values) -> bool:
     """In centred values, ratios and simulations the genes differ less than the samples do, or lie about 0."""
     low, middle, high = np.quantile(level, [0.1, 0.5, 0.9])
