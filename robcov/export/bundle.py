@@ -136,7 +136,7 @@ class Bundle:
     def _picture(self, kind: str) -> bytes:
         from robcov.export.figure import network_figure  # matplotlib is slow to import
 
-        return network_figure(self.analysis, kind)
+        return network_figure(self.analysis, kind, self.view)
 
     @cached_property
     def _svg(self) -> bytes:
@@ -145,7 +145,7 @@ class Bundle:
     def _report(self) -> bytes:
         from robcov.export.report import report
 
-        return report(self.analysis, self._svg, self.edges, self.findings, self.evidence_tables)
+        return report(self.analysis, self.view, self._svg, self.edges, self.findings, self.evidence_tables)
 
 
 def gathered_bundle(analysis: Analysis, covariance: bool, view: View | None = None) -> Bundle:

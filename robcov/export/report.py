@@ -1,4 +1,4 @@
-"""report.html: one file with no scripts and nothing to fetch."""
+"""report.html: one file with nothing to fetch."""
 
 import base64
 from importlib.resources import files
@@ -10,8 +10,10 @@ from robcov.estimators import catalogue
 from robcov.estimators.inference.sentences import support_sentence
 from robcov.export.figure import curve_figure
 from robcov.export.methods_text import methods_paragraph, sources
+from robcov.export.slider import SCRIPT_SOURCE, slider_fragment
 from robcov.export.tables import counts_tables, readable
 from robcov.networks.analysis import Analysis
+from robcov.settings.view import View
 
 MAX_ROWS = 200
 EVIDENCE_TITLES = {
@@ -24,6 +26,7 @@ EVIDENCE_TITLES = {
 
 def report(
     analysis: Analysis,
+    view: View,
     figure: bytes,
     edges: pd.DataFrame,
     findings: dict[str, list[str]],
@@ -38,6 +41,8 @@ def report(
         table=analysis.table,
         titles={method: catalogue.title(method) for method in analysis.settings.methods},
         figure=figure,
+        slider=slider_fragment(analysis, view),
+        script_source=SCRIPT_SOURCE,
         counts={
             title.replace("lambda", "λ"): readable(table.assign(method=table["method"].map(catalogue.title)))
             for title, table in counts_tables(analysis).items()

@@ -99,7 +99,8 @@ def test_the_report_is_inert_offline_and_states_the_settings(analysis, out):
     parser = HTMLParser()
     parser.handle_starttag, parser.handle_data = lambda *tag: tags.append(tag), words.append
     parser.feed((out / "report.html").read_text("utf-8"))
-    assert not {"script", "b", "link"} & {name for name, _ in tags}
+    assert not {"b", "link"} & {name for name, _ in tags}
+    assert [name for name, _ in tags].count("script") == 2  # the slider and its data
     assert [dict(attributes)["src"][:5] for name, attributes in tags if name == "img"] == ["data:"] * 2
     lam = f"λ = {analysis.network('huber').lam:.4g}"
     for expected in (STUDY, "<b>x&y", "K = 0.7", lam, "20 random halves", "Two halves", "Biometrika"):
