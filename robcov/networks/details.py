@@ -1,7 +1,7 @@
 """A closer look: at one gene, at one pair of genes, and at what two networks share."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -46,9 +46,10 @@ def neighbours(networks: Sequence[Network], gene: int) -> pd.DataFrame:
 
 
 def difference(first: Network, second: Network) -> tuple[Network, Network, Network]:
-    """The edges of only the first, of both, and of only the second. A shared edge has the mean weight."""
+    """The edges of only the first, of both, and of only the second. A shared edge has the lower frequency."""
     both, in_first, in_second = np.intersect1d(first.codes, second.codes, return_indices=True)
-    mean = (first.weights[in_first] + second.weights[in_second]) / 2
-    shared = replace(first.subset(in_first), attributes={"partial_correlation": mean})
-    shared = shared.assign(kind=first.attributes["kind"][in_first])
+    shared = first.subset(in_first)
+    if "frequency" in first.attributes and "frequency" in second.attributes:
+        frequencies = shared.attributes["frequency"], second.attributes["frequency"][in_second]
+        shared = shared.assign(frequency=np.minimum(*frequencies))
     return first.subset(~np.isin(first.codes, both)), shared, second.subset(~np.isin(second.codes, both))

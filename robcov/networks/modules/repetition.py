@@ -1,0 +1,53 @@
+"""How well modules repeat: in halves of the study, and in a second cohort."""
+
+import numpy as np
+import pandas as pd
+
+from robcov import progress
+from robcov.estimators.arrays import Floats
+from robcov.estimators.inference.residuals import unit_rows
+from robcov.estimators.splits import random_parts, subject_codes
+from robcov.networks.modules.communities import indicators
+from robcov.networks.modules.detection import find_modules
+from robcov.networks.modules.partition import Partition, study_profiles
+from robcov.settings import GeneSet
+from robcov.studies import PreparedStudy
+from robcov.studies.preparation.adjustment import thinned
+from robcov.studies.preparation.selection import match_genes
+
+MIN_SAMPLES = 20
+MIN_SUBJECTS = 4
+MIN_MEASURED = 5
+CHANCE = 0.05
+
+
+def together_in_halves(prepared: PreparedStudy, partition: Partition, seed: int) -> Floats:
+    """The largest share of each module's genes that one module of a half holds, as a mean of both halves."""
+    subjects = subject_codes(thinned(prepared.unadjusted.to_numpy(), 200), prepared.subjects)
+    if prepared.good.sum() < MIN_SAMPLES or subjects.max() + 1 < MIN_SUBJECTS or not len(partition):
+        return np.full(len(partition), np.nan)
+    modules, together = indicators(partition.labels.to_numpy()), np.zeros(len(partition))
+    for half in random_parts(subjects, 2, np.random.default_rng(seed)):
+        progress.report("Seeking the modules again in a half of the samples")
+        again = indicators(find_modules(study_profiles(prepared, half)))
+        together += (modules @ again.T).toarray().max(axis=1, initial=0)
+    return together / (2 * modules.sum(axis=1))
+
+
+def following_in_cohort(partition: Partition, second: PreparedStudy) -> Floats:
+    """The share of each module's genes that follow the rest of it in the second cohort.
+
+    A gene follows if it correlates with their mean more than 95% of the genes outside the module do, so that
+    whatever moves all genes there confirms nothing.
+    """
+    sets = [GeneSet(name=str(at), genes=partition.members(at + 1)) for at in range(len(partition))]
+    unit, genes, shares = study_profiles(second).unit, second.unadjusted.columns, []
+    for fate in match_genes(second, sets)[0].values():
+        inside = genes.isin(pd.Index([gene for gene, step in fate.items() if not step]))
+        if min(inside.sum(), (~inside).sum()) < MIN_MEASURED:
+            shares.append(np.nan)
+            continue
+        total = unit[inside].sum(axis=0)
+        usual = np.quantile((unit @ unit_rows(total))[~inside], 1 - CHANCE)
+        shares.append(np.mean(np.vecdot(unit[inside], unit_rows(total - unit[inside])) > usual))
+    return np.array(shares, dtype=float)
