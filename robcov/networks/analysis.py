@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from html import escape
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
@@ -19,9 +19,13 @@ from robcov.estimators.thresholding.rules import level_for_edges, thresholded_ne
 from robcov.lazy import cached_property
 from robcov.networks.cache import StageCache
 from robcov.networks.counts import Membership, counts_table
+from robcov.networks.gene_choice import chosen_gene_sets
 from robcov.networks.observing import observe_table
 from robcov.settings import Cohorts, Files, GeneSet, Settings
 from robcov.settings.base import Frozen
+
+if TYPE_CHECKING:
+    from robcov.networks.modules.overview import Modules
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -95,9 +99,20 @@ class Analysis:
 
     @cached_property
     def gene_sets(self) -> tuple[GeneSet, ...]:
-        return self.cache.call(
-            studies.resolve_pathways, self.settings.genes, self._files_of(self.settings.genes)
-        )
+        return self.cache.call(chosen_gene_sets, self.untuned)
+
+    @cached_property
+    def modules(self) -> "Modules":
+        """The groups of genes that vary together, among all expressed genes of the study."""
+        from robcov.networks.modules.overview import Modules
+
+        return Modules(self)
+
+    def neighbours(self, gene: str) -> pd.DataFrame:
+        """Every other gene of the study, the closest partner first. `gene` is any of its names."""
+        from robcov.networks.partners import closest_partners
+
+        return closest_partners(self, gene)
 
     @cached_property
     def table(self) -> studies.GeneTable:

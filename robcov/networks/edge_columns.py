@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from robcov.networks import evidence
+from robcov.networks import evidence, known
 
 if TYPE_CHECKING:
     from robcov.networks.analysis import Analysis
@@ -30,6 +30,8 @@ class EdgeColumn:
     def text(self, value: Any) -> str:
         if pd.isna(value):
             return "–"
+        if isinstance(value, bool | np.bool_):
+            return "yes" if value else "no"
         return f"{value:.0%}" if self.format == "percent" else (self.format % value).replace("-", "−")
 
 
@@ -41,6 +43,8 @@ EDGE_COLUMNS = {
     "p_value": EdgeColumn("p-value", "%.2g"),
     "q_value": EdgeColumn("q-value", "%.2g", in_lists=True),
     "kind": EdgeColumn("Pathways", "%s"),
+    "known": EdgeColumn("Already known", "%s", known.is_known),
+    "near_identical": EdgeColumn("Near-identical genes", "%s", known.is_near_identical),
     "frequency": EdgeColumn(
         "Halves that find it", "percent", evidence.selection_frequency, resampled=True, in_lists=True
     ),
