@@ -3,7 +3,7 @@
 import io
 import threading
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 import matplotlib.style
@@ -12,9 +12,12 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from robcov.estimators import catalogue
-from robcov.export.printed_picture import INK, PAGE_WIDTH, printed_picture
+from robcov.export.printed_key import INK
+from robcov.export.printed_picture import PAGE_WIDTH, printed_networks, printed_picture
 from robcov.networks.analysis import Analysis
 from robcov.plots import style
+from robcov.plots.layout import Layout
+from robcov.plots.panel import Panel
 from robcov.plots.views import Picture, picture_of
 from robcov.settings.view import View
 
@@ -47,6 +50,13 @@ def network_figure(analysis: Analysis, kind: str, view: View | None = None) -> b
 
 def picture_file(picture: Picture, kind: str) -> bytes:
     return _rendered(partial(printed_picture, picture), kind)
+
+
+def panels_file(
+    panels: Sequence[Panel], layout: Layout, kind: str, colours: Mapping[str, str] | None = None
+) -> bytes:
+    """Any networks on one layout. `colours` explains the panels' own colours, as in {"Gained": "#009E73"}."""
+    return _rendered(partial(printed_networks, panels, layout, colours=colours), kind)
 
 
 def curve_figure(curve: pd.DataFrame) -> bytes:

@@ -1,7 +1,7 @@
 """A view of the networks on paper: the page's panels, lines and names, at the width of a journal's page."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -15,6 +15,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, Rectangle
 
 from robcov.estimators.arrays import Floats
+from robcov.export.printed_key import KINDS, MARKERS, full_key, matrix_key, network_key, sign
 from robcov.messages import printable
 from robcov.plots import matrix, style
 from robcov.plots.labels import pathway_labels
@@ -23,48 +24,81 @@ from robcov.plots.panel import Panel
 from robcov.plots.views import Picture
 
 PAGE_WIDTH = 7.1  # inches
-INK = "#1D2430"
-MARKERS = dict(zip((*style.PATHWAY_SYMBOLS, "star"), "osD^pvh*", strict=True))
-_HEADING, _KEY_ROW, _MATRIX_FOOT = 0.5, 0.125, 0.45  # inches
-_POINTS_A_PIXEL = 0.12  # for each inch of a panel's width
+_HEADING, _KEY_ROW = 0.5, 0.125  # inches
 
 
 def printed_picture(picture: Picture) -> Figure:
-    panels, is_matrix = picture.panels, picture.view.mode == "Matrix"
+    panels = picture.panels
+    if picture.view.mode != "Matrix":
+        return printed_networks(panels, picture.layout, picture.focus)
+    key = full_key(panels, picture.layout, KINDS, matrix_key(panels[0]))
+    figure, places, foot = _sheet(panels, key, under_panel=0.15, over_key=0.45)
+    for axes, panel, correlation in zip(places, panels, picture.correlations, strict=True):
+        image = _matrix(axes, panel, correlation, picture, _scale(panels))
+    bar = figure.add_axes((0.35, (foot + 0.33) / figure.get_figheight(), 0.3, 0.06 / figure.get_figheight()))
+    figure.colorbar(image, bar, orientation="horizontal", label="Correlation").outline.set(visible=False)
+    return figure
+
+
+def printed_networks(
+    panels: Sequence[Panel],
+    layout: Layout,
+    focus: Sequence[int] = (),
+    colours: Mapping[str, str] | None = None,
+) -> Figure:
+    """`colours` explains the panels' own colours in the key, as in {"Gained": "#009E73"}."""
+    key = full_key(panels, layout, colours or KINDS, network_key(panels[0], layout, _scale(panels)))
+    figure, places, _ = _sheet(panels, key)
+    for axes, panel in zip(places, panels, strict=True):
+        _network(axes, panel, layout, focus, _scale(panels))
+    return figure
+
+
+def _grid(panels: Sequence[Panel]) -> tuple[int, float]:
+    """The number of columns, and the inches of each."""
     n_columns = 2 if len(panels) == 4 else min(len(panels), 3)
-    panel_width = PAGE_WIDTH / max(n_columns, 2)
-    panel_height, scale = panel_width / ASPECT, _POINTS_A_PIXEL * panel_width
-    key = _key(picture, scale)
-    key_columns = (
-        min(n_columns + 1, 3) if max(len(each.get_label()) for each in key) < 45 else min(n_columns, 2)
-    )
+    return n_columns, PAGE_WIDTH / max(n_columns, 2)
+
+
+def _scale(panels: Sequence[Panel]) -> float:
+    """Points for each pixel of the page's lines and marks."""
+    return 0.12 * _grid(panels)[1]
+
+
+def _sheet(
+    panels: Sequence[Panel], key: Sequence[Line2D], under_panel: float = 0, over_key: float = 0
+) -> tuple[Figure, list[Axes], float]:
+    """A figure with its headings and its key; each panel's empty axes; and the key's height in inches."""
+    n_columns, width = _grid(panels)
+    widest = 0.35 + 0.05 * max(len(str(each.get_label())) for each in key)
+    key_columns = max(int(n_columns * width / widest), 1)
     foot = _KEY_ROW * (math.ceil(len(key) / key_columns) + 1)
-    step = panel_height + _HEADING + 0.15 * is_matrix
-    height = math.ceil(len(panels) / n_columns) * step + foot + _MATRIX_FOOT * is_matrix
-    figure = Figure(figsize=(n_columns * panel_width, height))
+    step = _HEADING + width / ASPECT + under_panel
+    height = math.ceil(len(panels) / n_columns) * step + over_key + foot
+    figure = Figure(figsize=(n_columns * width, height))
     for index, panel in enumerate(panels):
         row, column = divmod(index, n_columns)
-        bottom = 1 - (row * step + _HEADING + panel_height) / height
-        axes = figure.add_axes((column / n_columns, bottom, 1 / n_columns, panel_height / height))
+        bottom = 1 - ((row + 1) * step - under_panel) / height
+        axes = figure.add_axes((column / n_columns, bottom, 1 / n_columns, width / ASPECT / height))
         axes.set_axis_off()
         _heading(axes, panel, f"({chr(ord('a') + index)}) " * (len(panels) > 1))
-        if is_matrix:
-            image = _matrix(axes, panel, picture.correlations[index], picture, scale)
-        else:
-            _network(axes, panel, picture.layout, picture.focus, scale)
-    if is_matrix:
-        bar = figure.add_axes((0.35, (foot + 0.33) / height, 0.3, 0.06 / height))
-        figure.colorbar(image, bar, orientation="horizontal", label="Correlation").outline.set(visible=False)
     figure.legend(handles=key, loc="lower center", ncols=key_columns, fontsize=6)
-    return figure
+    return figure, figure.axes, foot
 
 
 def _heading(axes: Axes, panel: Panel, letter: str) -> None:
     penalty = f"λ = {panel.network.lam:.2f}" if panel.network.lam else ""
+    heading, inches = letter + printable(panel.title), axes.bbox.width / axes.figure.dpi
     write: Any = partial(axes.annotate, xy=(0.5, 1), xycoords="axes fraction", textcoords="offset points")
-    write(letter + panel.title, xytext=(0, 23), ha="center", size=8, weight="bold")
-    write(", ".join(filter(None, [panel.remark, penalty])), xytext=(0, 13), ha="center", style="italic")
-    write(panel.counts, xytext=(0, 4), ha="center")
+    write(heading, xytext=(0, 23), ha="center", size=min(8, inches * 108 / len(heading)), weight="bold")
+    write(
+        ", ".join(filter(None, [panel.remark, penalty])),
+        xytext=(0, 13),
+        ha="center",
+        style="italic",
+        size=6.5,
+    )
+    write(panel.counts, xytext=(0, 4), ha="center", size=6.5)
 
 
 def _network(axes: Axes, panel: Panel, layout: Layout, focus: Sequence[int], scale: float) -> None:
@@ -77,6 +111,8 @@ def _network(axes: Axes, panel: Panel, layout: Layout, focus: Sequence[int], sca
             color=look.colour, alpha=look.opacity, linewidth=look.width * panel.thinning * scale, zorder=2
         )
         axes.add_collection(lines, autolim=False)
+    for kind, places in panel.marks(layout, focus).items():
+        axes.add_line(sign(kind, scale, xdata=places[:, 0], ydata=places[:, 1]))
     areas, lit = (panel.gene_sizes() * scale) ** 2, panel.lit_genes(focus)
     for index, group in enumerate(layout.groups):
         axes.add_patch(Circle((group.x, group.y), group.radius, color=group.colour, alpha=0.08, linewidth=0))
@@ -124,31 +160,3 @@ def _matrix(axes: Axes, panel: Panel, correlation: Floats, picture: Picture, sca
         )
         axes.text((low + high) / 2, 1.02 * len(order), printable(name), ha="center", va="top", size=5.5)
     return image
-
-
-def _key(picture: Picture, scale: float) -> list[Line2D]:
-    line: Any = partial(Line2D, [], [], color=INK, linewidth=1)
-    mark = partial(line, linestyle="none", markersize=3.5)
-    rate = f"Supported, q ≤ {picture.analysis.settings.tuning.fdr:g}"
-    key = [line(color=style.WITHIN, label="Within a pathway"), line(color=style.BETWEEN, label="Between")]
-    if picture.view.mode == "Matrix":
-        key += [
-            mark(marker="s", fillstyle="none", label="Negative"),
-            mark(marker="s", label=rate),
-            mark(marker="s", markersize=1.5, alpha=style.PALE, label="Not supported"),
-        ]
-    else:
-        low, high = style.STRENGTHS
-        strengths = f"{rate}; strength under {low}", f"{low} to {high}", f"over {high}"
-        key += [line(linestyle="dashed", label="Negative")]
-        key += [
-            line(linewidth=width * scale, label=words)
-            for width, words in zip(style.WIDTHS, strengths, strict=True)
-        ]
-        key += [line(linewidth=style.HAIRLINE * scale, alpha=style.PALE, label="Not supported")]
-    if "frequency" in picture.networks[0].attributes:
-        key.append(line(alpha=0.3, label="Fainter: found in fewer halves"))
-    return key + [
-        mark(color=group.colour, marker=MARKERS[group.symbol], label=f" {printable(group.name)[:60]}")
-        for group in picture.unnamed_groups
-    ]

@@ -54,6 +54,12 @@ def pathway_labels(layout: Layout) -> list[Label]:
     return labels
 
 
+def unnamed_groups(layout: Layout) -> list[Group]:
+    """Those whose whole names have no room in the picture, and belong in its key."""
+    named = {label.text for label in pathway_labels(layout)}
+    return [group for group in layout.groups if group.name not in named]
+
+
 def _beside(group: Group, width: int) -> Iterable[Label]:
     text = shortened(group.name, width)
     half = LETTER * len(text) / 2

@@ -17,6 +17,21 @@ _CROWDED = 300  # edges beyond which lines get thinner
 _FREQUENCIES, _OPACITIES = (0.5, 0.8), (0.3, 0.58, 0.9)
 
 
+class Mark(NamedTuple):
+    """A sign in the middle of an edge, in Plotly's, matplotlib's and Unicode's names."""
+
+    meaning: str
+    symbol: str
+    marker: str
+    character: str
+
+
+_MARKS = {
+    "confirmed": Mark("confirmed in the second cohort", "circle-open", "o", "○"),
+    "disputed": Mark("the pooled studies disagree", "x-thin-open", "x", "×"),
+}
+
+
 class Look(NamedTuple):
     """Sorting these gives the order of drawing, the faintest first."""
 
@@ -77,6 +92,16 @@ class Panel:
         each = list(zip(*(part.tolist() for part in parts), strict=True))
         places = {look: place for place, look in enumerate(sorted(set(each)))}
         return [Look(*look) for look in places], np.array([places[look] for look in each], dtype=int)
+
+    def marks(self, layout: Layout, focus: Sequence[int] = ()) -> dict[Mark, Floats]:
+        """Where each kind of mark stands, if the edges have its column."""
+        network = self.network
+        middles, lit = (layout.xy[network.rows] + layout.xy[network.columns]) / 2, network.touching(focus)
+        return {
+            mark: middles[lit & network.attributes[name].astype(bool)]
+            for name, mark in _MARKS.items()
+            if name in network.attributes
+        }
 
     def gene_sizes(self) -> Floats:
         """Diameters in pixels; 0 for a gene that is not drawn."""

@@ -12,7 +12,7 @@ Figure = dict[str, Any]
 
 WITHIN, BETWEEN = "#2F7DE1", "#E5484D"  # as in Figure 1; nothing else is blue or red
 GREY, GRID, CLEAR = "#8A8F98", "rgba(138,143,152,0.2)", "rgba(0,0,0,0)"
-HIGHLIGHT = "#F5A300"
+HIGHLIGHT, MARK = "#F5A300", "#6B7280"
 
 METHOD_COLOURS = ("#D98200", "#009E73", "#B0609A")
 METHOD_DASHES = ("solid", "dash", "dot")

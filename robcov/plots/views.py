@@ -11,8 +11,7 @@ from robcov.estimators.network import Network
 from robcov.networks.affinity import clustered_ranks
 from robcov.networks.analysis import Analysis
 from robcov.networks.details import difference
-from robcov.plots.labels import pathway_labels
-from robcov.plots.layout import Group, Layout, force_layout, pathway_layout
+from robcov.plots.layout import Layout, force_layout, pathway_layout
 from robcov.plots.matrix import matrix_figure
 from robcov.plots.network import network_figure
 from robcov.plots.panel import Panel
@@ -32,12 +31,6 @@ class Picture:
     def layout(self) -> Layout:
         by_force = self.view.layout == "Force-directed" and self.view.mode != "Matrix"
         return force_layout(self.analysis) if by_force else pathway_layout(self.analysis)
-
-    @property
-    def unnamed_groups(self) -> list[Group]:
-        """Those whose whole names have no room in the picture, and belong in its key."""
-        named = {label.text for label in pathway_labels(self.layout)}
-        return [group for group in self.layout.groups if group.name not in named]
 
     @property
     def focus(self) -> list[int]:

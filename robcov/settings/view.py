@@ -31,3 +31,11 @@ class View(Frozen):
     """Estimate each network again on random halves of the data, and fade the connections that few find."""
     least_frequency: float = Field(default=0.0, ge=0, le=1)
     """Hide the connections that fewer of the halves find."""
+    question: Literal["Repeatability", "Second cohort", "Two groups", "Pathways", "Disagreement"] = (
+        "Repeatability"
+    )
+    """What the Evidence page asks."""
+    evidence_method: str | None = None
+    """The method whose connections the Evidence page shows, where it shows one."""
+    only_differing: bool = False
+    """Of two groups, draw only the pairs that differ."""

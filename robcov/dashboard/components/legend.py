@@ -5,6 +5,7 @@ from html import escape
 import streamlit as st
 
 from robcov.plots import style
+from robcov.plots.labels import unnamed_groups
 from robcov.plots.panel import MANY_GENES
 from robcov.plots.views import Picture
 
@@ -31,8 +32,9 @@ def show(picture: Picture) -> None:
         ]
         items += [
             f'<b style="color: {group.colour}">{_MARKS.get(group.symbol, "⬢")}</b> {escape(group.name)}'
-            for group in picture.unnamed_groups
+            for group in unnamed_groups(layout)
         ]
+        items += [f"{mark.character} {mark.meaning}" for mark in picture.panels[0].marks(layout)]
         items += ["genes without a connection are not drawn"] * (len(layout.genes) > MANY_GENES)
     items += ["fainter: found in fewer halves"] * ("frequency" in picture.networks[0].attributes)
     items.append("<em>Click a gene or a line; drag to zoom</em>")
