@@ -39,6 +39,7 @@ def _present(analysis: "Analysis", options: Namespace, view: View) -> None:
     from robcov.export.bundle import Bundle
     from robcov.export.folder import check_folder, write_folder
     from robcov.networks.evidence.summary import is_quick
+    from robcov.networks.known import known_sentence
 
     if options.out:  # before the long work
         check_folder(options.out, Bundle(analysis, covariance=options.covariance).main_makers)
@@ -54,6 +55,8 @@ def _present(analysis: "Analysis", options: Namespace, view: View) -> None:
         show("\n\n".join(tables))
         for each in analysis.networks:
             note(f"{each.method}: {support_sentence(each, analysis.settings.tuning.fdr)}")
+        if known := known_sentence(analysis):
+            note(known)
 
         evidence = options.evidence
         if evidence is None and analysis.settings.evidence.group:

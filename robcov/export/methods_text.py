@@ -3,6 +3,7 @@
 from robcov.estimators.catalogue import Configured, declaration
 from robcov.estimators.inference.sentences import CITATIONS, methods_sentence
 from robcov.networks.analysis import Analysis
+from robcov.networks.known import STRING
 from robcov.settings import File
 from robcov.studies.demos import DEMOS
 from robcov.studies.genes.gene_sets import wikipathways
@@ -64,7 +65,8 @@ def _estimation(analysis: Analysis) -> list[str]:
 def sources(analysis: Analysis) -> list[str]:
     settings = analysis.settings
     cited = [PAPER, *dict.fromkeys(each for name in settings.methods for each in declaration(name).citations)]
-    cited += CITATIONS
+    known = settings.evidence.known_pairs
+    cited += [*CITATIONS, f"Known pairs: the file {known.name}." if known else STRING]
     study = settings.source.study
     if isinstance(study, File):
         cited.append(f"Data: the file {study.name}, SHA-256 {study.sha256}.")

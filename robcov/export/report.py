@@ -13,6 +13,7 @@ from robcov.export.methods_text import methods_paragraph, sources
 from robcov.export.slider import SCRIPT_SOURCE, slider_fragment
 from robcov.export.tables import counts_tables, readable
 from robcov.networks.analysis import Analysis
+from robcov.networks.known import known_sentence
 from robcov.settings.view import View
 
 MAX_ROWS = 200
@@ -51,6 +52,7 @@ def report(
         support={
             each.method: support_sentence(each, analysis.settings.tuning.fdr) for each in analysis.networks
         },
+        known=known_sentence(analysis),
         findings=findings,
         curve=None if curve is None or curve.empty else curve_figure(curve),
         edges={method: part.drop(columns="method") for method, part in edges.groupby("method", sort=False)},
