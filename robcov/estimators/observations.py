@@ -26,8 +26,8 @@ class Observations:
     """How well each variable is measured, from 0 to 1, where the variables are genes with a level."""
     correct_part: Callable[[np.ndarray], "Observations"] | None = None
     """Corrects some of the samples afresh, from their own values alone."""
-    is_plain: bool = False
-    """The user has turned the correction off, and with it all that `stable` learns from signs and levels."""
+    is_genomic: bool = False
+    """The variables are genes of a corrected whole study, so their signs and factors mean something."""
     notes: tuple[str, ...] = ()
 
     @property

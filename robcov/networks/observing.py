@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from robcov.estimators.arrays import Floats
 from robcov.estimators.factors import HiddenFactors
 from robcov.estimators.observations import Observations
-from robcov.messages import counted
+from robcov.messages import counted, listed
 from robcov.studies import GeneTable, PreparedStudy
+from robcov.studies.preparation import adjustment
 from robcov.studies.preparation.measurements import MIN_REFERENCE, Measurements
 
 
@@ -35,28 +35,35 @@ def hidden_factors(measured: Measurements) -> HiddenFactors | None:
 
 def observe(measured: Measurements, strength: float = 1.0) -> Observations:
     """Adjust for the known covariates, and damp the hidden factors. A bad sample is left as it is."""
-    values = undamped = measured.adjusted
-    good, covariates, spent = measured.good, [measured.design], float(measured.design.shape[1])
+    values, good, confounders = measured.adjusted, measured.good, measured.confounders
+    spent, leading = float(measured.design.shape[1]), np.empty((len(good), 0))
     if factors := hidden_factors(measured):
-        values = undamped.copy()
-        values[good] = factors.damp(undamped[good], strength)
-        covariates.append(np.zeros((len(good), factors.leading.shape[1])))
-        covariates[-1][good] = factors.leading
+        values, leading = values.copy(), np.zeros((len(good), factors.leading.shape[1]))
+        values[good], leading[good] = factors.damp(values[good], strength), factors.leading
         spent += factors.spent(strength)
-    covariates.append(measured.confounding)
-    covariates.append(np.arange(len(good))[:, None] == np.flatnonzero(~good))
-    stacked: Floats = np.column_stack(covariates)
+        if confounders:  # most of them are among the factors, and need not be paid for twice
+            remaining = adjustment.confounders(values, list(confounders))
+            confounders = tuple(term for term in confounders if term.name in remaining)
+    each_bad = np.arange(len(good))[:, None] == np.flatnonzero(~good)
+    covariates = np.hstack(
+        [measured.design, leading, adjustment.design_matrix(confounders, len(good)), each_bad]
+    )
+    notes = [] if measured.reference is None else [_note(factors, measured.reference.shape[1])]
+    if confounders:
+        notes.append(
+            f"The stable network and all tests allow for {listed(term.name for term in confounders)}."
+        )
     is_corrected = measured.covariates or measured.confounders or factors is not None
     return Observations(
         values,
         measured.subjects,
-        stacked if stacked.size else None,
+        covariates if covariates.size else None,
         spent,
-        before_damping=undamped if factors else None,
+        before_damping=measured.adjusted if factors else None,
         reliability=measured.reliability,
         correct_part=_PartCorrection(measured, strength) if is_corrected else None,
-        is_plain=measured.reference is None,
-        notes=() if measured.reference is None else (_note(factors, measured.reference.shape[1]),),
+        is_genomic=factors is not None,
+        notes=tuple(notes),
     )
 
 

@@ -54,7 +54,7 @@ def groups(analysis: Analysis, *, hide_if_none: bool = False) -> None:
 
 def samples(analysis: Analysis) -> None:
     table, subjects = analysis.study.samples, analysis.table.subjects
-    columns = {name: name for name in table}
+    columns = {name: name for name in analysis.table.samples}
     kept, excluded, adjusted, subject = st.columns(4)
     with kept:
         groups(analysis)
@@ -73,7 +73,7 @@ def samples(analysis: Analysis) -> None:
         )
     subject.selectbox(
         "Subject column",
-        ["", *columns],
+        ["", *analysis.table.samples],
         format_func=lambda name: name or "None",
         help="Samples of one subject are not independent, so every test keeps them together.",
         **session.control(
@@ -95,10 +95,12 @@ def values(analysis: Analysis) -> None:
         "Reads needed",
         0.0,
         10_000.0,
+        value=None,
         step=5.0,
         format="%g",
         disabled=analysis.prepared.scale != "counts",
-        **session.bound("preparation.min_count", float),
+        placeholder="Automatic",
+        **session.bound("preparation.min_count", lambda reads: reads and float(reads)),
     )
     quantile.toggle("Quantile normalisation", **session.bound("preparation.quantile"))
 

@@ -38,10 +38,6 @@ class Measurements:
         """Samples × the degrees of freedom that the covariates take."""
         return adjustment.design_matrix(self.covariates, len(self.values))
 
-    @property
-    def confounding(self) -> Values:
-        return adjustment.design_matrix(self.confounders, len(self.values))
-
     def part(self, samples: np.ndarray) -> Self:
         return replace(
             self,

@@ -7,6 +7,7 @@ import pandas as pd
 
 from robcov import progress
 from robcov.errors import RobcovError
+from robcov.gaps import completed
 from robcov.lazy import cached_property
 from robcov.messages import brief, counted, listed
 from robcov.settings import Preparation
@@ -16,18 +17,15 @@ from robcov.studies.preparation import adjustment, normalisation
 from robcov.studies.preparation.adjustment import Covariate
 from robcov.studies.preparation.measurements import MAX_REFERENCE, Measurements
 from robcov.studies.preparation.normalisation import Scale, Values
-from robcov.studies.preparation.quality import array_quality
-from robcov.studies.preparation.samples import characteristic, chosen_samples, subject_column, subjects_of
-from robcov.studies.preparation.silence import reliability, silent_genes
+from robcov.studies.preparation.probes import PROBE_RULES, one_column_a_gene
+from robcov.studies.preparation.quality import array_quality, library_quality
+from robcov.studies.preparation.renaming import renamed
+from robcov.studies.preparation.samples import characteristic, chosen_samples
+from robcov.studies.preparation.silence import Levels
+from robcov.studies.preparation.subjects import repeated_units
 from robcov.studies.study import Study
 
 SILENT = "not expressed"
-_PROBE_RULES = {
-    "highest-mean": "its probe with the highest mean",
-    "highest-variance": "its most variable probe",
-    "mean": "the mean of its probes",
-    "median": "the median of its probes",
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +48,7 @@ class PreparedStudy:
     """The step at which each gene was left out."""
     is_corrected: bool
     quality: pd.DataFrame
-    """Each sample's `distance`, `background` and `spread`, and whether it is `bad`."""
+    """Each sample's `distance`, `background`, `spread` and for counts `depth`, and whether it is `bad`."""
     reliability: pd.Series | None
     """The share of genes that each outshines, where the correction is on and genes have levels."""
     notes: tuple[str, ...]
@@ -62,7 +60,7 @@ class PreparedStudy:
     @property
     def good(self) -> np.ndarray:
         """The samples that may choose the genes and the hidden factors."""
-        return ~(self.quality["bad"].to_numpy() & self.is_corrected)
+        return _good(self.quality, self.is_corrected)
 
     @property
     def bad_samples(self) -> list[str]:
@@ -125,9 +123,9 @@ def prepare(study: Study, preparation: Preparation | None = None) -> PreparedStu
     """
     preparation = preparation or Preparation()
     progress.report("Preparing the study")
+    study = renamed(study, preparation.rename)
     positions, sample_notes = chosen_samples(study, preparation)
-    samples = study.samples.iloc[positions]
-    identities = identify(study)
+    samples, identities = study.samples.iloc[positions], identify(study)
     genes = np.array(identities.genes, dtype=object)
     if not any(genes):
         raise RobcovError(f"No row of {study.name} belongs to a single gene. Check the platform.")
@@ -139,55 +137,54 @@ def prepare(study: Study, preparation: Preparation | None = None) -> PreparedStu
         if preparation.scale == "auto"
         else preparation.scale
     )
-    values, faults, scale_notes = normalisation.on_log_scale(values, scale, preparation)
+    # Libraries are judged first, so that a bad one has no say in the size factors.
+    quality = library_quality(values, samples) if scale == "counts" else None
+    trusted = None if quality is None else _good(quality, preparation.correct)
+    values, faults, scale_notes = normalisation.on_log_scale(values, scale, preparation, trusted)
     usable = np.flatnonzero((faults == "") & (genes != ""))
     if not usable.size:
         steps = listed(sorted(set(faults) - {""}))
         raise RobcovError(f"Every gene of {study.name} was left out ({steps}). Check the preparation.")
 
-    table, rows = _one_column_a_gene(values, usable, genes, preparation.probes)
-    gaps = int(np.isnan(table).sum())
-    if gaps:
-        table = np.where(np.isnan(table), normalisation.median(table, axis=0), table)
-    kept = set(genes[rows])
-    failed = sorted(zip(genes[faults != ""], faults[faults != ""], strict=True))
-    dropped = {gene: step for gene, step in failed if gene and gene not in kept}
+    table, rows = one_column_a_gene(values, usable, genes, preparation.probes)
     names = pd.Index(genes[rows].tolist())
-    quality = array_quality(table, samples)
-    good = ~(quality["bad"].to_numpy() & preparation.correct)
-    drops_silent = preparation.background == "drop" or (
-        preparation.background == "auto" and preparation.correct
+    kept, failed = set(genes[rows]), sorted(zip(genes[faults != ""], faults[faults != ""], strict=True))
+    dropped = {gene: step for gene, step in failed if gene and gene not in kept}
+    quality = array_quality(table, samples) if quality is None else quality
+    good = _good(quality, preparation.correct)
+    levels = Levels.of(table[good], names)
+    drops_silent = (
+        preparation.correct if preparation.background == "auto" else preparation.background == "drop"
     )
-    if drops_silent and scale != "counts":
-        silent = silent_genes(table[good], names, is_array=study.assay == "array")
+    if levels and drops_silent and scale != "counts":
+        silent = levels.silent(is_array=study.assay == "array")
         dropped |= dict.fromkeys(names[silent], SILENT)
         table, names = table[:, ~silent], names[~silent]
 
-    subject = subject_column(study, preparation.subject)
-    subjects = subjects_of(samples, subject) if subject else None
-    covariates = _covariates(samples, preparation.adjust, subject)
+    units = repeated_units(study, samples, table, preparation.subject)
+    subject = None if units.subjects is None else str(units.subjects.name)
+    covariates = _covariates(units.samples, preparation.adjust, subject)
     notes = [*study.notes, *sample_notes, *scale_notes, *identities.notes]
     if len(usable) > len(rows):
-        notes.append(f"A gene with several probes takes {_PROBE_RULES[preparation.probes]}.")
+        notes.append(f"A gene with several probes takes {PROBE_RULES[preparation.probes]}.")
     for step, count in pd.Series(dropped, dtype=object).value_counts().sort_index().items():
         notes.append(f"Left out {counted(count, 'gene')}: {step}.")
     if not good.all():
         notes.append(
-            f"{counted((~good).sum(), 'sample')} far from all others had no say in the choice of genes or "
-            f"in the hidden factors: {listed(sorted(samples.index[~good]), 20)}."
+            f"Found {counted((~good).sum(), 'bad sample')}, far from all others or shallow: "
+            f"{listed(sorted(samples.index[~good]), 20)}. They stay in the table, but have no say in the "
+            "choice of genes, the normalisation or the hidden factors."
         )
-    if gaps:
-        notes.append(f"Filled {counted(gaps, 'missing value')} with the gene's median.")
+    if gaps := int(np.isnan(table).sum()):
+        notes.append(f"Estimated {counted(gaps, 'missing value')} from the observed values of related genes.")
     if covariates:
         notes.append(f"Removed the effect of {listed(term.name for term in covariates)} by Huber regression.")
     notes.append(f"The prepared study has {len(samples):,} samples and {counted(len(names), 'gene')}.")
-    if subjects is not None and subjects.nunique() < len(subjects):
-        notes.append(f"{len(samples):,} samples come from {counted(subjects.nunique(), 'subject')}.")
     return PreparedStudy(
         study=study,
-        unadjusted=pd.DataFrame(table, samples.index, names, copy=False),
-        samples=samples,
-        subjects=subjects,
+        unadjusted=pd.DataFrame(completed(table, units.subjects), samples.index, names, copy=False),
+        samples=units.samples,
+        subjects=units.subjects,
         covariates=covariates,
         scale=scale,
         lookup=identities.lookup,
@@ -195,33 +192,13 @@ def prepare(study: Study, preparation: Preparation | None = None) -> PreparedStu
         dropped=dropped,
         is_corrected=preparation.correct,
         quality=quality,
-        reliability=reliability(table[good], names) if preparation.correct else None,
-        notes=tuple(notes),
+        reliability=levels.reliability(names) if levels and preparation.correct else None,
+        notes=(*notes, *units.notes),
     )
 
 
-def _one_column_a_gene(
-    values: Values, usable: np.ndarray, genes: np.ndarray, rule: str
-) -> tuple[Values, np.ndarray]:
-    """Samples × genes in alphabetical order, and each gene's leading row."""
-    codes = pd.factorize(genes[usable], sort=True)[0]
-    probes = values[:, usable]
-    means, variances = np.nanmean(probes, axis=0).round(10), np.nanvar(probes, axis=0).round(10)
-    order = np.lexsort(
-        (-means, -variances, codes) if rule == "highest-variance" else (-variances, -means, codes)
-    )
-    starts = np.flatnonzero(np.diff(codes[order], prepend=-1))
-    table = probes[:, order[starts]]
-    if rule in ("mean", "median"):
-        # Filled first, or a gap in a bright probe would look like a fall in the gene.
-        probes = np.where(np.isnan(probes), normalisation.median(probes, axis=0), probes)
-        sizes = np.diff(starts, append=len(order))
-        for size in np.unique(sizes[sizes > 1]):
-            members = probes[:, order[starts[sizes == size, None] + np.arange(size)]]
-            table[:, sizes == size] = (
-                members.mean(axis=2) if rule == "mean" else normalisation.median(members, axis=2)
-            )
-    return table, usable[order[starts]]
+def _good(quality: pd.DataFrame, correct: bool) -> np.ndarray:
+    return ~(quality["bad"].to_numpy(dtype=bool) & correct)
 
 
 def _covariates(samples: pd.DataFrame, names: tuple[str, ...], subject: str | None) -> tuple[Covariate, ...]:

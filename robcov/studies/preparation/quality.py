@@ -5,33 +5,62 @@ import pandas as pd
 from scipy.spatial.distance import cdist
 
 from robcov.studies.preparation.adjustment import standardised, thinned
-from robcov.studies.preparation.normalisation import Values, median, sample_quantiles
+from robcov.studies.preparation.counts import WELL_COUNTED, deep_enough
+from robcov.studies.preparation.normalisation import MANY_ROWS, Values, median, sample_quantiles
 
 MIN_GENES = 100  # below which an odd sample may be an extreme of the very genes that are studied
-FAR, ISOLATED, APART = 2.0, 1.3, 1.5
-_N_GENES, _N_TYPICAL = 1500, 40
+FAR, APART = 2.0, 1.5  # times the typical distance from the median sample
+ALONE, UNLIKE = 2.0, 1.3  # times the typical distance from the neighbours
+ODD_SPREAD = 4 / 3
+_N_GENES, _N_TYPICAL = 3000, 40
 
 
 def array_quality(values: Values, samples: pd.DataFrame) -> pd.DataFrame:
     """One row a sample.
 
     `distance` from the median sample is relative to the typical sample's. `background` is the lower quartile
-    of a sample's values, and `spread` their interquartile range. A `bad` sample is far from the median, has
-    no two close neighbours, and is in no described group that lies apart as a whole.
+    of a sample's values, and `spread` their interquartile range. Being far out does not make a sample `bad`,
+    since the height of an infection does that too. It must also be alone there, or have an odd spread.
     """
-    values = thinned(values, _N_GENES)
-    scores = np.clip(np.nan_to_num(standardised(values)), -10, 10)
-    distance = median(np.abs(scores), axis=1)
-    distance = distance / np.median(distance) if np.median(distance) > 0 else np.ones(len(values))
-    bad = (distance > FAR) & (values.shape[1] >= MIN_GENES)
+    values = thinned(values, _N_GENES) if values.size else np.zeros((len(values), 1))
+    low, high = np.nan_to_num(sample_quantiles(values, [0.25, 0.75]).T)
+    if is_genome := values.shape[1] >= MANY_ROWS:  # a gene at the background says little
+        levels = median(values, axis=0)
+        values = values[:, levels >= np.nanmedian(levels)]
+    scores = np.clip(standardised(values), -10, 10)
+    distance, spread = _relative(np.nan_to_num(median(np.abs(scores), axis=1))), _relative(high - low)
+    is_odd = is_genome & ((spread > ODD_SPREAD) | (spread < 1 / ODD_SPREAD))
+    bad = ((distance > FAR) | is_odd) & (values.shape[1] >= MIN_GENES)
     if bad.any():
+        scores = np.nan_to_num(scores)
         typical = np.argsort(distance, kind="stable")[:: max(1, len(values) // _N_TYPICAL)]
-        bad[bad] = _isolation(scores, bad) > ISOLATED * np.median(_isolation(scores, typical))
-        bad &= ~_in_a_group_apart(samples, distance > APART)
-    low, high = sample_quantiles(values, [0.25, 0.75]).T
+        limit = np.where(is_odd[bad], UNLIKE, ALONE) * np.median(_isolation(scores, typical))
+        bad[bad] = _isolation(scores, bad) > limit
+        bad &= ~_in_a_group_apart(samples, (distance > APART) | is_odd)
     return pd.DataFrame(
         {"distance": distance, "background": low, "spread": high - low, "bad": bad}, samples.index
     )
+
+
+def library_quality(reads: Values, samples: pd.DataFrame) -> pd.DataFrame:
+    """As `array_quality`, from the genes with many reads, and with the log of each library's `depth`.
+
+    Where such genes are many, a shallow library is bad too, as is one whose reads went to a few genes.
+    Elsewhere the model of counts allows for depth.
+    """
+    is_deep = median(reads, axis=0) >= WELL_COUNTED
+    logs = np.log2(np.maximum(thinned(reads[:, is_deep], _N_GENES), 0) + 0.5)
+    sizes = np.zeros(len(logs))
+    if logs.size:
+        sizes = np.nan_to_num(median(logs - median(logs, axis=0), axis=1))
+    quality = array_quality(logs - sizes[:, None], samples)
+    if logs.shape[1] >= MANY_ROWS:
+        quality["bad"] |= ~(deep_enough(reads) & deep_enough(2 ** sizes[:, None]))
+    return quality.assign(depth=np.log10(np.maximum(np.nansum(reads, axis=1), 1)))
+
+
+def _relative(sizes: Values) -> Values:
+    return sizes / typical if (typical := np.median(sizes)) > 0 else np.ones(len(sizes))
 
 
 def _isolation(scores: Values, which: np.ndarray) -> Values:

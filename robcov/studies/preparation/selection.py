@@ -1,7 +1,7 @@
 """The genes of the chosen pathways, and an account of those that were lost."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -112,6 +112,12 @@ def select_genes(
     ]
     if silent := sorted(set(lost["gene"][lost["step"].isin([SILENT, LOW])])):
         notes.append(f"Chosen genes that are not expressed, and so left out: {listed(silent, 200)}.")
+    unadjusted = _unadjusted_covariates(prepared)
+    confounders = adjustment.confounders(table.to_numpy(), list(unadjusted.values()))
+    subject = None if prepared.subjects is None else prepared.subjects.name
+    if prepared.is_corrected:
+        terms = tuple(unadjusted[name] for name in confounders if name != subject)
+        measurements = replace(measurements, confounders=terms)
     return GeneTable(
         expression=table,
         measurements=measurements,
@@ -121,7 +127,7 @@ def select_genes(
         coverage=coverage,
         lost=lost,
         notes=(*prepared.notes, *notes),
-        confounders=adjustment.confounders(table.to_numpy(), _unadjusted_covariates(prepared)),
+        confounders=confounders,
     )
 
 
@@ -166,11 +172,11 @@ def _redundant(table: pd.DataFrame) -> dict[str, str]:
     return dict.fromkeys(table.columns[repeated], DUPLICATE) | dict.fromkeys(table.columns[flat], CONSTANT)
 
 
-def _unadjusted_covariates(prepared: PreparedStudy) -> list[adjustment.Covariate]:
+def _unadjusted_covariates(prepared: PreparedStudy) -> dict[str, adjustment.Covariate]:
     done = {term.name for term in prepared.covariates}
     subject = None if prepared.subjects is None else prepared.subjects.name
-    return [
-        adjustment.covariate(column, as_groups=name == subject)
+    return {
+        str(name): adjustment.covariate(column, as_groups=name == subject)
         for name, column in prepared.samples.items()
         if name not in done
-    ]
+    }

@@ -1,5 +1,8 @@
 """Which genes are not expressed. Arrays are samples × genes on a log scale."""
 
+from dataclasses import dataclass
+from typing import Self
+
 import numpy as np
 import pandas as pd
 
@@ -14,39 +17,44 @@ _CONTROLS = (
 MIN_CONTROLS = 15
 
 
-def silent_genes(values: Values, genes: pd.Index, *, is_array: bool) -> np.ndarray:
-    """Genes at the background that rise above it in no group of samples."""
-    n, p = values.shape
-    if p < MANY_ROWS:
-        return np.zeros(p, dtype=bool)
-    ordered = np.sort(values, axis=0)
-    low, level, high = ordered[n // 4], ordered[n // 2], ordered[-max(3, n // 25)]
-    rise = high - low
-    if not _has_levels(level, ordered[3 * n // 4] - low):
-        return np.zeros(p, dtype=bool)
-    background = _background(level, genes, is_array)
-    if not (dim := level <= background).any():
-        return dim
-    # The background's noise changes with its level, so a gene is held against the genes beside it.
-    order = np.flatnonzero(dim)[np.argsort(level[dim], kind="stable")]
-    noise = np.zeros(p)
-    noise[order] = pd.Series(rise[order]).rolling(301, center=True, min_periods=1).median()
-    stands_out = (rise > 3 * noise) & (high > background) | (high > background + 1.5 * noise[order[-1]])
-    return dim & ~(stands_out & (rise > 1))
+@dataclass(frozen=True, eq=False)
+class Levels:
+    """How brightly each gene is expressed."""
 
+    genes: pd.Index
+    low: Values
+    middle: Values
+    high: Values
+    """What the highest small group of samples reaches: three, or one in 25."""
 
-def reliability(values: Values, genes: pd.Index) -> pd.Series | None:
-    """The share of genes that each outshines. A bright gene is measured better than a dim one."""
-    if values.shape[1] < MANY_ROWS:
-        return None
-    low, level, high = np.sort(values, axis=0)[np.arange(1, 4) * len(values) // 4]
-    return pd.Series(level, genes).rank(pct=True) if _has_levels(level, high - low) else None
+    @classmethod
+    def of(cls, values: Values, genes: pd.Index) -> Self | None:
+        """None for a small panel, and for centred values, ratios and simulations, which have no level."""
+        if values.shape[1] < MANY_ROWS:
+            return None
+        ordered, n = np.sort(values, axis=0), np.count_nonzero(~np.isnan(values), axis=0)
+        places = np.maximum([n // 4, n // 2, 3 * n // 4, n - np.maximum(3, n // 25)], 0)
+        low, middle, upper, high = np.nan_to_num(np.take_along_axis(ordered, places, axis=0))
+        dim, bright = np.quantile(middle, [0.1, 0.9])
+        # Levels differ between genes by more than between samples, and do not lie evenly about 0.
+        has_levels = bright - dim > max(1.5 * np.median(upper - low), 1) and bright > 1.5 * -dim
+        return cls(genes, low, middle, high) if has_levels else None
 
+    def reliability(self, genes: pd.Index) -> pd.Series:
+        """The share of `genes` that each outshines. A bright gene is measured better than a dim one."""
+        return pd.Series(self.middle, self.genes)[genes].rank(pct=True)
 
-def _has_levels(level: Values, spread: Values) -> bool:
-    """In centred values, ratios and simulations the genes differ less than the samples do, or lie about 0."""
-    low, middle, high = np.quantile(level, [0.1, 0.5, 0.9])
-    return bool(high - low > max(1.5 * np.median(spread), 1) and high > 2 * -low and middle >= 0)
+    def silent(self, *, is_array: bool) -> np.ndarray:
+        """The genes at the background that rise above it in no group of samples."""
+        background, rise = _background(self.middle, self.genes, is_array), self.high - self.low
+        if not (dim := self.middle <= background).any():
+            return dim
+        # The background's noise changes with its level, so a gene is held against the genes beside it.
+        order = np.flatnonzero(dim)[np.argsort(self.middle[dim], kind="stable")]
+        noise = np.zeros(len(dim))
+        noise[order] = pd.Series(rise[order]).rolling(301, center=True, min_periods=1).median()
+        margin = np.where(rise > 3 * noise, 0, 1.5 * noise[order[-1]])
+        return dim & ~((self.high > background + margin) & (rise > 1))
 
 
 def _background(level: Values, genes: pd.Index, is_array: bool) -> float:

@@ -4,7 +4,7 @@ import pytest
 
 from robcov import RobcovError
 from tests.services import expression
-from tests.studies.examples import BY_GENE, GENES, losses, prepared, selected
+from tests.studies.examples import BY_GENE, GENES, prepared
 
 NAMES = [f"G{at:04}" for at in range(1200)]
 LOGS = expression(NAMES, 20)
@@ -95,8 +95,8 @@ def test_a_few_gaps_are_filled_and_many_lose_the_gene():
     table.iloc[0, :2], table.iloc[1, 0], table.iloc[2, 1], table.iloc[3] = np.nan, np.nan, np.inf, 5.0
     study = prepared(table)
     assert study.dropped == {"CD36": "too many gaps", "LPL": "constant"}
-    assert study.expression.loc["GSM1", "CXCL8"] == pytest.approx(table.loc["CXCL8"].median())
-    assert "Filled 2 missing values with the gene's median." in study.notes
+    assert np.isfinite(study.expression).all(axis=None)
+    assert "Estimated 2 missing values from the observed values of related genes." in study.notes
     assert "CD36" in prepared(table, {"max_missing": 0.5}).expression
 
 
@@ -106,15 +106,6 @@ def test_empty_and_repeated_samples_are_left_out_by_name():
     assert study.samples.index.tolist() == list(BY_GENE)
     assert "Left out 1 sample equal to another: copy." in study.notes
     assert "copy" in prepared(table, {"duplicates": "keep"}).samples.index
-
-
-def test_genes_at_background_level_are_counted_and_can_be_dropped():
-    table = LOGS.copy()
-    table.iloc[:5] = table.iloc[:5] / 10 + 2
-    genes = [*NAMES[:5], *LOGS.mean(axis=1).nlargest(5).index]
-    assert "Kept 5 chosen genes at background level" in selected(prepared(table), genes).notes[-1]
-    dropped = losses(selected(prepared(table, {"background": "drop"}), genes))
-    assert dropped == dict.fromkeys(NAMES[:5], "background level")
 
 
 GROUPS = {"Sex": ["f", "m"] * 10, "site": list("abcd") * 5}
