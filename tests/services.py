@@ -20,6 +20,7 @@ from robcov.studies.genes.gene_sets import wikipathways
 from robcov.studies.genes.names import human_symbols
 
 CAPTCHA = b"<!DOCTYPE html>\n<html><body>Are you a robot?</body></html>\n"
+FORBIDDEN = b'<?xml version="1.0"?>\n<html><body>Error 403</body></html>\n'
 # KEGG's own lists may not be redistributed, so WikiPathways sets stand in under KEGG's ids.
 STAND_INS = {"04620": "WP75", "03320": "WP3942", "04110": "WP179"}
 
@@ -99,12 +100,14 @@ def geo_path(owner, folder, name=""):
 class Services:
     """`files` maps a path to its content. `faults[path]` lists what goes wrong with the next requests."""
 
-    def __init__(self):
+    def __init__(self, tls=None):
         self.files, self.faults, self.requests, self.times = {}, defaultdict(list), [], []
         self.released = threading.Event()
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.services = self
-        address = f"http://127.0.0.1:{self._server.server_port}"
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
+        self.address = address = f"http{'s' * bool(tls)}://127.0.0.1:{self._server.server_port}"
         self.environment = {"ROBCOV_GEO_URL": f"{address}/geo", "ROBCOV_KEGG_URL": f"{address}/kegg"}
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
 
@@ -121,7 +124,8 @@ class Services:
             name = f"{series}{platform and '-'}{platform}_series_matrix.txt.gz"
             self.files[path := geo_path(series, "matrix", name)] = _gzipped(content)
             links += f'<a href="{name}">{name}</a>\n'
-        page = f"<!DOCTYPE HTML>\n<html><body><pre>{links}</pre></body></html>\n"
+        # As NCBI's, the page ends at a footer, and closes neither its body nor itself.
+        page = f'<!DOCTYPE HTML>\n<html>\n<body>\n<pre>{links}<hr></pre>\n<a href="/policy">Policy</a>\n'
         self.files[geo_path(series, "matrix")] = page.encode()
         return path
 
@@ -188,13 +192,19 @@ class _Handler(BaseHTTPRequestHandler):
         fault = services.faults[self.path].pop(0) if services.faults[self.path] else None
         with suppress(ConnectionError):
             if isinstance(fault, int):
-                self._send(fault, b"", {"Retry-After": "1"} if fault == 429 else {})
+                self._send(
+                    fault, FORBIDDEN if fault == 403 else b"", {"Retry-After": "1"} if fault == 429 else {}
+                )
             elif fault == "captcha":
                 self._send(200, CAPTCHA)
             elif content is None:
                 self._send(400 if self.path.startswith("/kegg") else 404, b"")
             else:
                 self._send_file(content, fault)
+
+    def do_CONNECT(self):
+        """As a proxy, the server wants a password and passes nothing on."""
+        self._send(407, b"")
 
     def _send_file(self, content, fault):
         half = content[: len(content) // 2]
@@ -236,9 +246,9 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def serving(monkeypatch=None):
+def serving(monkeypatch=None, tls=None):
     """Run the services, and point this process at them. A subprocess needs `services.environment`."""
-    services = Services()
+    services = Services(tls)
     if monkeypatch:
         for name, value in services.environment.items():
             monkeypatch.setenv(name, value)

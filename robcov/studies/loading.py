@@ -1,5 +1,6 @@
 """From a demo's name, an accession or files to a study whose rows have genes."""
 
+from collections.abc import Sequence
 from os import PathLike
 from typing import Literal
 
@@ -32,7 +33,7 @@ def load_study(source: Source, files: Files | None = None) -> Study:
     study = given(source.study, files) if isinstance(source.study, File) else source.study
     platform = given(source.platform, files) if isinstance(source.platform, File) else source.platform
     sheet = given(source.sample_sheet, files) if source.sample_sheet else None
-    return assemble(study, platform, sheet, source.genes_in, online=True)
+    return assemble(study, platform, sheet, source, online=True)
 
 
 def read_study(
@@ -41,8 +42,10 @@ def read_study(
     *,
     sample_sheet: AnyPath | None = None,
     genes_in: Literal["auto", "rows", "columns"] = "auto",
+    gene_column: str | None = None,
+    sample_columns: str | Sequence[str] = (),
 ) -> Study:
-    """Read a series matrix, family SOFT or DataSet file, or a table in CSV, TSV or xlsx, gzipped or not.
+    """Read a series matrix, family SOFT or DataSet file, a table as text or a workbook, GCT or h5ad.
 
     Parameters
     ----------
@@ -52,6 +55,10 @@ def read_study(
         family's platforms, and is fetched if the genes are not named otherwise.
     sample_sheet : path, default=None
     genes_in : {"auto", "rows", "columns"}, default="auto"
+    gene_column : str, default=None
+        The heading of a table's column that names the genes.
+    sample_columns : str or sequence of str, default=()
+        A table's samples, by their headings, patterns such as "*_TPM", or ranges such as "first..last".
 
     Examples
     --------
@@ -62,7 +69,9 @@ def read_study(
     from robcov.studies.assembly import assemble
 
     sheet = Input.at(sample_sheet) if sample_sheet else None
-    return assemble(Input.at(path), _platform(platform), sheet, genes_in, online=False)
+    columns = [sample_columns] if isinstance(sample_columns, str) else list(sample_columns)
+    layout = Source().replace(genes_in=genes_in, gene_column=gene_column, sample_columns=columns)
+    return assemble(Input.at(path), _platform(platform), sheet, layout, online=False)
 
 
 def fetch_study(
@@ -84,7 +93,7 @@ def fetch_study(
     from robcov.studies.assembly import assemble
 
     sheet = Input.at(sample_sheet) if sample_sheet else None
-    return assemble(accession, _platform(platform), sheet, "auto", online=True)
+    return assemble(accession, _platform(platform), sheet, Source(), online=True)
 
 
 def _platform(platform: AnyPath | None) -> str | Input | None:

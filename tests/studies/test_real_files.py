@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from robcov import RobcovError, fetch_study, read_study
+from robcov.settings import Preparation
 from robcov.studies import prepare, read_gene_sets, select_genes
 from robcov.studies.formats.reading import read_platform
 from robcov.studies.formats.streams import Input
@@ -63,7 +64,7 @@ def test_every_real_file_is_tried_here(geo):
 @pytest.mark.parametrize("name", STUDIES)
 def test_a_real_study_loads(geo, name):
     platform, shape, scale = STUDIES[name]
-    study = prepare(read_study(geo / name, platform and geo / platform))
+    study = prepare(read_study(geo / name, platform and geo / platform), Preparation(correct=False))
     assert (study.study.expression.shape, study.scale) == (shape, scale)
     assert study.expression.shape[1] > shape[1] / 3
 

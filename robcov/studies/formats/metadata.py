@@ -9,7 +9,7 @@ import pandas as pd
 from robcov.errors import RobcovError
 from robcov.messages import brief, listed
 from robcov.studies import limits
-from robcov.studies.formats.cells import is_gap
+from robcov.studies.formats.cells import is_gap, is_number
 from robcov.studies.study import Study
 
 # The fields of one GEO record without their prefix: {"title": [...], "characteristics_ch1": [...]}.
@@ -49,15 +49,27 @@ def sample_table(name: str, samples: Mapping[str, Iterable[tuple[str, str]]]) ->
     for sample, pairs in samples.items():
         for key, value in pairs:
             key = " ".join(key.split())
-            if not is_gap(value := value.strip()):
+            if not is_gap(value := value.strip()) or value == "-":
                 column = columns.setdefault(spelling.setdefault(key.casefold(), key), {})
                 column.setdefault(sample, set()).add(value)
         limits.check_characteristics(name, len(columns))
     table = {
-        key: _spelt_alike({sample: "; ".join(sorted(values)) for sample, values in column.items()})
+        key: _spelt_alike(
+            _without_dashes({sample: "; ".join(sorted(values)) for sample, values in column.items()})
+        )
         for key, column in columns.items()
     }
-    return pd.DataFrame(table, index=pd.Index(list(samples), name="sample"))
+    return pd.DataFrame(
+        {key: column for key, column in table.items() if column}, index=pd.Index(list(samples), name="sample")
+    )
+
+
+def _without_dashes(column: dict[str, str]) -> dict[str, str]:
+    """A dash among numbers is a gap. Beside + or the name of a drug it is a group."""
+    others = set(column.values()) - {"-"}
+    if len(others) == 1 or not all(map(is_number, others)):
+        return column
+    return {sample: value for sample, value in column.items() if value != "-"}
 
 
 def _spelt_alike(column: dict[str, str]) -> dict[str, str]:

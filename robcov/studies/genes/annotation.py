@@ -1,27 +1,42 @@
 """Which genes a study's rows are said to measure, by a platform's table or by their own names."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import pandas as pd
 
 from robcov.errors import RobcovError
 from robcov.messages import listed
-from robcov.studies import limits
 from robcov.studies.genes.names import human_symbols, is_id, key
 from robcov.studies.study import Study
 
 # Headings without case or punctuation, the most trusted first.
 SYMBOL_HEADINGS = (
     *("genesymbol", "genesymbols", "symbol", "hgncsymbol", "mgisymbol", "officialsymbol", "externalgenename"),
-    *("ilmngene", "geneassignment", "identifier", "orf", "gene", "genename"),
+    *("ilmngene", "identifier", "orf", "gene", "genename"),
+    *("genesym", "genes", "genenames", "pggenes"),
 )
 ID_HEADINGS = (
-    *("entrezgeneid", "entrezgene", "entrezid", "entrez", "geneid", "locuslinkid", "locuslink", "gene"),
-    *("ensemblgeneid", "ensemblid", "ensembl"),
+    *(
+        "entrezgeneid",
+        "entrezgene",
+        "entrezid",
+        "entrez",
+        "geneid",
+        "ncbigeneid",
+        "locuslinkid",
+        "locuslink",
+        "gene",
+    ),
+    *("ensemblgeneid", "ensemblid", "ensembl", "geneids"),
 )
 PROBE = re.compile(r".+_[as]t|ILMN_\d+|A_\d\d_P\d+|TC\d+\.\w+\.\d|AFFX.*|GI_\d+-[SAI]", re.IGNORECASE)
+_ENSEMBL = r"ENS[A-Z]*G\d+(?:\.\d+)?"
+_COMPOUND = re.compile(
+    rf"([^|]+)\|([^|]+)|(\S+) ?\((\d+|{_ENSEMBL})\)|(\S+)[_: -]({_ENSEMBL})|"
+    rf"({_ENSEMBL})[_: -]+(?!at$|PAR_Y$)\(?([A-Za-z][^\s()]*)\)?"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,58 +55,59 @@ def gene_columns(header: Sequence[str]) -> list[int]:
     return [at for at, name in enumerate(header) if heading(name) in (*SYMBOL_HEADINGS, *ID_HEADINGS)]
 
 
-def symbols_and_ids(columns: dict[str, list[str]]) -> tuple[list[str] | None, list[str] | None]:
-    """The best column of symbols and of ids, among columns under their `heading`."""
+def symbol_and_id_columns(
+    header: Sequence[str], columns: Mapping[int, list[str]]
+) -> tuple[int | None, int | None]:
+    """The best column of symbols and of ids. Under an unknown heading, human symbols show themselves."""
+    some = {at: _some_names(column) for at, column in columns.items()}
+    by_heading = {heading(header[at]): at for at in reversed(list(columns)) if some[at]}
 
-    def best(headings: Iterable[str], fits: Callable[[str], bool]) -> list[str] | None:
-        for name in filter(columns.__contains__, headings):
-            column = list(map(_assigned_genes, columns[name])) if name == "geneassignment" else columns[name]
-            filled = [cell for cell in column if cell.strip("-")]
-            some = [key(cell.split("/")[0]) for cell in filled[:: len(filled) // 200 + 1]]
-            if some and 2 * sum(map(fits, some)) >= len(some):
-                return column
-        return None
+    def best(headings: Iterable[str], fits: Callable[[str], bool]) -> int | None:
+        found = (by_heading[name] for name in headings if name in by_heading)
+        return next((at for at in found if 2 * sum(map(fits, some[at])) >= len(some[at])), None)
 
     # "Gene name" may head symbols or descriptions, and "gene" symbols or ids.
-    symbols = best(SYMBOL_HEADINGS, lambda name: not is_id(name) and " " not in name)
-    return symbols, best((*ID_HEADINGS, "orf"), is_id)
+    symbol_at = best(SYMBOL_HEADINGS, lambda name: not is_id(name) and " " not in name)
+    if symbol_at is None:
+        known = {at: len(human_symbols([n for n in some[at] if not is_id(n)], ["symbol"])) for at in some}
+        symbol_at = max(
+            (at for at in known if known[at] > max(4, 0.4 * len(some[at]))),
+            key=known.__getitem__,
+            default=None,
+        )
+    return symbol_at, best((*ID_HEADINGS, "orf"), is_id)
 
 
-def _assigned_genes(cell: str) -> str:
-    """Affymetrix lists transcripts as `accession // symbol // ... /// accession // symbol // ...`."""
-    records = (record.split(" // ") for record in cell.split(" /// "))
-    return " /// ".join(dict.fromkeys(record[1] for record in records if len(record) > 1))
+def symbols_and_ids(
+    header: Sequence[str], columns: Mapping[int, list[str]]
+) -> tuple[list[str] | None, list[str] | None]:
+    symbol_at, id_at = symbol_and_id_columns(header, columns)
+    return None if symbol_at is None else columns[symbol_at], None if id_at is None else columns[id_at]
 
 
-def platform_from_rows(
-    file: str, accession: str, header: Sequence[str], rows: Iterable[Sequence[str]]
-) -> Platform | None:
-    """The probes of a table, which are in its ID column or else its first. None if it names no genes."""
-    headings = [heading(name) for name in header]
-    probe_at = next(
-        (at for at, name in enumerate(headings) if re.fullmatch("id|idref|probe(set)?id", name)), 0
-    )
-    if len(header) == 2 and not gene_columns(header[1 - probe_at : 2 - probe_at]):
-        headings[1 - probe_at] = "symbol"
-    wanted = {headings[at]: at for at in reversed(gene_columns(headings)) if at != probe_at}
-    columns: dict[str, list[str]] = {name: [] for name in wanted}
-    probes = []
-    for row in rows:
-        if len(row) > probe_at and row[probe_at]:
-            probes.append(row[probe_at].lower())
-            limits.check_shape(file, 1, len(probes))
-            for name, at in wanted.items():
-                columns[name].append(row[at] if at < len(row) else "")
-    symbols, ids = symbols_and_ids(columns)
-    if symbols is None and ids is None:
-        return None
-    blank = [""] * len(probes)
-    genes: dict[str, tuple[str, str]] = {}
-    for probe, gene in zip(probes, zip(symbols or blank, ids or blank, strict=True), strict=True):
-        # A probe that is listed again with another gene fits both.
-        if (earlier := genes.setdefault(probe, gene)) != gene and len(earlier[0] + earlier[1]) < 1000:
-            genes[probe] = f"{earlier[0]} /// {gene[0]}", f"{earlier[1]} /// {gene[1]}"
-    return Platform(file, accession, genes)
+def _some_names(column: list[str]) -> list[str]:
+    filled = [cell for cell in column[:: len(column) // 2000 + 1] if cell.strip("-")]
+    return [key(re.split("[/;]", symbol_and_id(cell)[0])[0]) for cell in filled[:: len(filled) // 100 + 1]]
+
+
+def symbol_and_id(name: str) -> tuple[str, str]:
+    """The parts of `TLR4|7099`, `TLR4 (7099)` or `ENSG00000136869_TLR4`. Any other name comes back whole."""
+    if match := _COMPOUND.fullmatch(name):
+        symbol, number = sorted(filter(None, match.groups()), key=lambda part: is_id(key(part)))
+        return symbol, number
+    return name, ""
+
+
+def are_brainarray(names: Sequence[str]) -> bool:
+    """Brainarray calls a gene's probes `7099_at` after its Entrez id. Affymetrix's own numbers run on."""
+    some = [name for name in names[:: len(names) // 500 + 1] if not name.startswith("AFFX")]
+    if some and all(name.endswith("_at") and is_id(key(name)) for name in some):
+        return True
+    if not (some and all(re.fullmatch(r"[0-9]{1,12}_at", name) for name in some)):
+        return False
+    numbers = [int(name[:-3]) for name in some]
+    spread = max(numbers) - min(numbers) > 2 * len(names)
+    return spread and gene_share(list(map(str, numbers)), numbers=True) > 0.9
 
 
 def annotated(study: Study, platform: Platform) -> Study:
@@ -113,7 +129,7 @@ def annotated(study: Study, platform: Platform) -> Study:
 
 def gene_share(names: Sequence[str], *, numbers: bool) -> float:
     """The share of names that are approved symbols, Ensembl ids or, if `numbers`, human Entrez ids."""
-    keys = [key(name.split("|")[0]) for name in names[:: len(names) // 2000 + 1]]
+    keys = [key(symbol_and_id(name)[0]) for name in names[:: len(names) // 500 + 1]]
     known = human_symbols(keys, ["symbol", "former"])
     good = ((numbers and name in known) if name.isdigit() else is_id(name) or name in known for name in keys)
     return sum(good) / max(len(keys), 1)
@@ -121,13 +137,16 @@ def gene_share(names: Sequence[str], *, numbers: bool) -> float:
 
 def named_by(study: Study, symbols: Sequence[str], ids: Sequence[str] | None = None) -> Study:
     """The study with these names for its rows. `TP53|7157` gives a symbol and an id."""
-    genes = [
-        sorted(symbol.split("|"), key=lambda name: is_id(key(name)))
-        if symbol.count("|") == 1
-        else [symbol, own]
-        for symbol, own in zip(symbols, ids or [""] * len(symbols), strict=True)
-    ]
-    return replace(study, annotation=pd.DataFrame(genes, study.expression.columns, ["symbol", "id"]))
+    symbols, ids = list(symbols), list(ids or [""] * len(symbols))
+    if are_brainarray(symbols):
+        symbols = [name.removesuffix("_at") for name in symbols]
+    elif any(map(_COMPOUND.fullmatch, symbols[:: len(symbols) // 500 + 1])):
+        parts = list(map(symbol_and_id, symbols))
+        symbols, ids = (
+            [part[0] for part in parts],
+            [part[1] or own for part, own in zip(parts, ids, strict=True)],
+        )
+    return replace(study, annotation=pd.DataFrame({"symbol": symbols, "id": ids}, study.expression.columns))
 
 
 def self_annotated(study: Study) -> Study:

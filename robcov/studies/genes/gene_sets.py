@@ -89,9 +89,9 @@ def _find(name: str, own: Sequence[GeneSet]) -> GeneSet:
         try:
             return fetch_pathway(pathway)
         except Unavailable as error:
-            cause = str(error).partition(". Check")[0]
+            cause, _, remedy = str(error).partition(", or download")[0].partition(". ")
             raise Unavailable(
-                f"{cause}, so {pathway} is not at hand. Try again later, choose from the bundled "
+                f"{cause}, so {pathway} is not at hand. {remedy}, choose from the bundled "
                 f"WikiPathways sets, or save {HOME}/get/{pathway} and give it as the gene sets."
             ) from None
     labels = [f"{each.name} ({each.id})" if each.id else each.name for each in own or wikipathways()]

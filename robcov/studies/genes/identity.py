@@ -1,6 +1,7 @@
 """Which gene each row of a study measures."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -8,12 +9,14 @@ import pandas as pd
 
 from robcov.errors import RobcovError
 from robcov.messages import counted, listed
+from robcov.studies.genes.annotation import gene_share
 from robcov.studies.genes.names import AMBIGUOUS, human_symbols, is_id, key
 from robcov.studies.study import Study
 
 _SEVERAL = re.compile(r"///?|[;,]")
 _NO_GENE = re.compile(
     r"|-+|\.|N/A|NULL|NONE|\?|-*CONTROL|AFFX-.*|ERCC-\d+|PHAGE_LAMBDA.*|"
+    r"(REV|CON)__.*|"  # MaxQuant's decoys and contaminants
     r"__.*|N_(UNMAPPED|MULTIMAPPING|NOFEATURE|AMBIGUOUS)"  # the tallies of HTSeq and STAR
 )
 _MONTHS = "(?:MAR|SEP|SEPT|OCT|DEC|FEB|NOV|APR)"
@@ -33,7 +36,7 @@ class Identities:
     genes: list[str]
     """Each row's gene; "" for a row that has none, or several."""
     lookup: dict[str, str]
-    """The gene for the key of every name that the study gives it."""
+    """The gene for the key of every name that the study gives it. Twins such as Dl and dl keep their case."""
     shared: set[str]
     """Keys of the genes named on rows that fit several genes."""
     notes: list[str]
@@ -47,10 +50,14 @@ def identify(study: Study) -> Identities:
             f"Give {table} as the platform."
         )
     labels = _labels(study.annotation)
-    parts = {label: (_split(label[0]), _split(label[1])) for label in set(labels)}
-    symbols = {name for names, _ in parts.values() for name in names}
+    twins = _case_twins({symbol for symbol, _ in labels})
+    parts = {
+        label: ((label[0],) if label[0] in twins else _split(label[0]), _split(label[1]))
+        for label in set(labels)
+    }
+    symbols = {name for names, _ in parts.values() for name in names} - twins
     ids = {name for _, names in parts.values() for name in names}
-    spelling = _spellings(symbol for symbol, _ in parts)
+    spelling = _spellings(symbol for symbol, _ in parts if symbol not in twins)
     current = _current_symbols(symbols, ids, spelling.values(), study.organism)
     if not _ids_agree(parts.values(), current):
         current = {name: symbol for name, symbol in current.items() if name in symbols}
@@ -73,7 +80,7 @@ def identify(study: Study) -> Identities:
         elif genes:
             shared.update(names, numbers, (key(str(each)) for each in genes))
     lookup = {name: next(iter(genes)) for name, genes in claims.items() if len(genes) == 1}
-    lookup |= {gene.upper(): gene for gene in sorted(gene_of.values()) if gene}
+    lookup |= {gene.upper(): gene for gene in sorted(gene_of.values()) if gene and gene not in twins}
 
     row_genes = [gene_of[label] for label in labels]
     several = sum(1 for label in labels if not gene_of[label] and any(parts[label]))
@@ -103,6 +110,17 @@ def _labels(annotation: pd.DataFrame) -> list[tuple[str, str]]:
         else ("" if symbol == gap else symbol, "" if number == "NA" else number)
         for row, symbol, number in zip(rows, symbols, ids, strict=True)
     ]
+
+
+def _case_twins(symbols: set[str]) -> set[str]:
+    """Genes whose names differ only in case, as the fly's Dl and dl do. A mammal's Tlr4 and TLR4 are one."""
+    counts = Counter(map(str.upper, symbols))
+    twins = {name for name in symbols if counts[name.upper()] > 1 and _split(name) == (name.upper(),)}
+    if twins and gene_share(sorted(symbols), numbers=False) > 0.5:
+        lower = {name.upper() for name in twins if name[0].islower()}
+        lower -= human_symbols(lower, ["symbol"]).keys()
+        return {name for name in twins if name.upper() in lower}
+    return twins
 
 
 def may_be_human(organism: str) -> bool:

@@ -65,6 +65,16 @@ def human_symbols(
     return found
 
 
+def refseq_genes(accessions: list[str]) -> list[str] | None:
+    """The Entrez id for each human RefSeq transcript, such as NM_005101.3. None if few are such."""
+    names = pa.array([name.partition(".")[0].strip() for name in accessions], pa.string())
+    if 5 * (pc.sum(pc.match_substring_regex(names, "^N[MR]_")).as_py() or 0) <= sum(map(bool, accessions)):
+        return None
+    table = bundled_table("refseq")
+    genes = table["entrez"].take(pc.index_in(names, table["accession"])).cast(pa.string())
+    return genes.fill_null("").to_pylist() if 10 * genes.null_count < 9 * len(genes) else None
+
+
 def describe_gene(symbol: str) -> Gene | None:
     """A human gene's full name and ids, or None if HGNC has no such approved symbol."""
     row = pc.index(_names("symbol")[0], key(symbol)).as_py()

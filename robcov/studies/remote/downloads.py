@@ -1,6 +1,7 @@
 """Fetching from GEO and KEGG: paced, retried, bounded, and checked before anything is kept."""
 
 import io
+import math
 import os
 import threading
 import time
@@ -18,6 +19,9 @@ TIMEOUT = 30.0
 BACKOFF = (0.5, 2.0)
 """Seconds before each further try, unless the service asks for longer."""
 MAX_WAIT = 60.0
+_LATER = "Check the connection and try again later"
+_CERTIFICATE = "Check that REQUESTS_CA_BUNDLE names the certificate of your network's proxy"
+_PROXY = "Check HTTPS_PROXY, which takes the form user:password@host:port"
 
 
 class NotFound(RobcovError):
@@ -27,10 +31,12 @@ class NotFound(RobcovError):
 class Unavailable(RobcovError):
     """The service cannot be reached, or does not send the file."""
 
+    url = ""
+
 
 class _TryAgain(Exception):
-    def __init__(self, cause: str, wait: float = 0) -> None:
-        self.cause, self.wait = cause, wait
+    def __init__(self, cause: str, wait: float = 0, remedy: str = _LATER) -> None:
+        self.cause, self.wait, self.remedy = cause, wait, remedy
 
 
 @dataclass
@@ -48,6 +54,23 @@ class Service:
             turn = max(now, self._next_call)
             self._next_call = turn + self.interval
         _pause(turn - now, f"Waiting for {self.name}")
+
+
+def _needs_password() -> _TryAgain:
+    return _TryAgain("is behind a proxy that asks for a password (error 407)", math.inf, _PROXY)
+
+
+def _connection_fault(error: Exception) -> _TryAgain:
+    """The error's own text is never shown, since it may hold the proxy's password."""
+    import requests
+
+    if "CERTIFICATE_VERIFY_FAILED" in str(error):
+        return _TryAgain("showed a certificate that this computer does not trust", math.inf, _CERTIFICATE)
+    if not isinstance(error, requests.exceptions.ProxyError):
+        return _TryAgain("cannot be reached")
+    if "failed: 407" in str(error):
+        return _needs_password()
+    return _TryAgain("cannot be reached through the proxy", remedy=_PROXY)
 
 
 def _pause(seconds: float, task: str) -> None:
@@ -89,10 +112,11 @@ class Remote:
                 self._check(Input(self.name, content))
             except _TryAgain as fault:
                 if (wait := next(waits, None)) is None or fault.wait > MAX_WAIT:
-                    raise Unavailable(
-                        f"{service} {fault.cause}. Check the connection and try again later, or download "
-                        f"{self.url} yourself."
-                    ) from None
+                    error = Unavailable(
+                        f"{service} {fault.cause}. {fault.remedy}, or download {self.url} yourself."
+                    )
+                    error.url = self.url
+                    raise error from None
                 _pause(max(wait, fault.wait), f"Waiting to ask {service} again")
             else:
                 # Plain text that was dropped between two rows looks whole; a gzip never does.
@@ -128,10 +152,14 @@ class Remote:
                         since, had = now, content.tell()
         except (requests.Timeout, urllib3.exceptions.TimeoutError):
             raise _TryAgain("stalled") from None
-        except requests.RequestException:
-            raise _TryAgain("cannot be reached") from None
+        except requests.RequestException as error:
+            raise _connection_fault(error) from None
         except urllib3.exceptions.HTTPError:
             raise _TryAgain(f"broke off while sending {self.name}") from None
+        except OSError:  # requests cannot open the file of certificates
+            raise _TryAgain(
+                "cannot be verified without a file of certificates", math.inf, _CERTIFICATE
+            ) from None
         return content.getvalue(), size is not None or reply.raw.chunked
 
     def _check_status(self, status: int, retry_after: str) -> None:
@@ -140,6 +168,8 @@ class Remote:
 
         if status in (400, 404, 410):
             raise NotFound(f"{self.service.name} has no {self.name}. Check the accession.")
+        if status == 407:
+            raise _needs_password()
         if status != 200:
             try:
                 wait = Retry().parse_retry_after(retry_after)

@@ -9,19 +9,20 @@ from robcov.errors import RobcovError
 from robcov.messages import brief
 from robcov.studies import limits
 from robcov.studies.formats.streams import Input, is_web_page
-from robcov.studies.remote.downloads import NotFound, Remote, Service
+from robcov.studies.remote.downloads import NotFound, Remote, Service, Unavailable
 from robcov.studies.study import SeveralPlatforms
 
 GEO = Service("GEO", "ROBCOV_GEO_URL", interval=0.1)
 _FILES, _PAGES = "https://ftp.ncbi.nlm.nih.gov/geo", "https://www.ncbi.nlm.nih.gov/geo"
+_AT_NCBI = re.compile(r"(\w+://)?(www\.|ftp\.)?ncbi\.nlm\.nih\.gov/", re.IGNORECASE)
 _FOLDERS = {"GSE": "series", "GDS": "datasets", "GPL": "platforms"}
 
 
 def accession(text: str, *prefixes: str) -> str | None:
-    """The accession in its usual form. This is the only text of a user's that enters an address."""
-    match = re.fullmatch(
-        rf"({'|'.join(prefixes)}) ?([1-9][0-9]{{0,8}})", text.strip(), re.ASCII | re.IGNORECASE
-    )
+    """The accession, also out of a pasted address. It is the only text of a user's that enters ours."""
+    name = rf"({'|'.join(prefixes)}) ?([1-9][0-9]{{0,8}})"
+    form = rf"\S*?[=/]{name}(?:[-_./&#]\S*)?" if _AT_NCBI.match(text := text.strip()[:500]) else name
+    match = re.fullmatch(form, text, re.ASCII | re.IGNORECASE)
     return match[1].upper() + match[2] if match else None
 
 
@@ -76,8 +77,9 @@ def counts(series: str) -> Remote:
 
 def _listing(series: str) -> Remote:
     def is_whole(head: bytes, tail: bytes) -> bool:
-        unfinished = is_web_page(head) and b"</body" not in tail.lower() and b"</html" not in tail.lower()
-        return b"_series_matrix.txt.gz" in head and not (unfinished and b"<body" in head.lower())
+        # NCBI closes the list of files, but not the page.
+        closed = not is_web_page(head) or re.search(rb"(?i)</(pre|table|ul|body)>", tail)
+        return b"_series_matrix.txt.gz" in head and bool(closed)
 
     return replace(
         _file(series, "matrix", "", is_whole), name=f"{series}_files.html", limit=limits.MAX_LINE_BYTES
@@ -119,6 +121,13 @@ def fetch_dataset(name: str) -> Input:
 
 def fetch_platform(platform: str) -> Input:
     """NCBI's curated annotation, which many platforms lack, or else the submitter's table."""
-    if (file := _first_of(curated_platform(platform), submitted_platform(platform))) is None:
+    curated, submitted = curated_platform(platform), submitted_platform(platform)
+    try:
+        file = _first_of(curated, submitted)
+    except Unavailable as error:
+        # The two come from different hosts, and one may refuse while the other serves.
+        if error.url != curated.url or (file := _first_of(submitted)) is None:
+            raise
+    if file is None:
         raise NotFound(f"GEO has no table for {platform}. Give a table of probes and genes as the platform.")
     return file

@@ -99,12 +99,29 @@ def fetch_pathway(pathway: str) -> GeneSet:
     names = kegg_pathways(organism)
     if pathway not in names:
         raise RobcovError(f"Unknown pathway '{pathway}': KEGG does not list it. Check the id.")
-    pairs = ((_bare(row[0]), _bare(row[1])) for row in _rows(f"link/{organism}/pathway"))
-    genes = list(dict.fromkeys(pair[pair[0] == pathway] for pair in pairs if pathway in pair))
-    if not genes:
+    if not (sets := _gene_sets(organism, {pathway: names[pathway]})):
         raise RobcovError(f"KEGG lists no genes for {pathway}. Choose another pathway.")
-    return GeneSet(
-        name=names[pathway], id=pathway, genes=tuple(genes if organism == "hsa" else _named(genes, organism))
+    return sets[0]
+
+
+def fetch_pathways(organism: str) -> tuple[GeneSet, ...]:
+    """All of an organism's pathways that have genes."""
+    return _gene_sets(organism.strip().lower(), kegg_pathways(organism))
+
+
+def _gene_sets(organism: str, names: dict[str, str]) -> tuple[GeneSet, ...]:
+    members: dict[str, list[str]] = {}
+    for row in _rows(f"link/{organism}/pathway"):
+        pathway, gene = sorted(map(_bare, row[:2]), key=lambda name: name not in names)
+        if pathway in names:
+            members.setdefault(pathway, []).append(gene)
+    genes = list({gene for listed in members.values() for gene in listed})
+    named = dict(
+        zip(genes, genes if organism == "hsa" or not genes else _named(genes, organism), strict=True)
+    )
+    return tuple(
+        GeneSet(name=names[pathway], id=pathway, genes=tuple(dict.fromkeys(named[gene] for gene in listed)))
+        for pathway, listed in members.items()
     )
 
 

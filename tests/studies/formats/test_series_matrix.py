@@ -71,7 +71,7 @@ def test_a_word_among_the_numbers_is_named(saved, cell):
 @pytest.mark.parametrize("cores", [1, 2, 3])
 @pytest.mark.parametrize("declared", [0, 5000])
 def test_blocks_and_threads_lose_no_row(saved, monkeypatch, cores, declared):
-    monkeypatch.setattr(lines, "_BLOCK_BYTES", 2000)
+    monkeypatch.setattr(lines, "BLOCK_BYTES", 2000)
     table = expression([f"p{at}" for at in range(700)], 7)
     text = (
         series_matrix(table, data_row_count=declared)

@@ -7,7 +7,7 @@ import pytest
 
 from robcov import RobcovError, read_study
 from robcov.studies import prepare
-from robcov.studies.formats.tables import body
+from robcov.studies.formats.tables import rows
 from tests.services import expression, platform_table, series_matrix
 from tests.studies.examples import BY_GENE, BY_PROBE, GENES, PROBES
 
@@ -15,7 +15,9 @@ TABLE = BY_GENE.set_axis([f"S{at}" for at in range(1, 7)], axis=1).rename_axis("
 CSV = TABLE.to_csv(lineterminator="\n")
 COUNTS = (2**TABLE * 4).round().astype(int)
 LINES = CSV.splitlines(True)
-LONG = expression([f"G{at}" for at in range(450)], 6).rename_axis("gene")  # its rest is read by Arrow
+LONG = expression([f"G{at}" for at in range(450)], 6).rename_axis(
+    "gene"
+)  # its rest is read by the compiled loop
 FORMS = {
     "csv": CSV,
     "tsv": TABLE.to_csv(sep="\t"),
@@ -39,6 +41,8 @@ FORMS = {
     "names last": TABLE.reset_index().iloc[:, [1, 2, 3, 4, 5, 6, 0]].to_csv(index=False),
     "lower case": TABLE.rename(index=str.lower).to_csv(),
     "gct": "#1.2\n8\t6\n" + TABLE.assign(Description="na").rename_axis("Name").to_csv(sep="\t"),
+    "Excel's Unicode text": TABLE.to_csv(sep="\t", lineterminator="\r\n").encode("utf-16"),
+    "every cell quoted": TABLE.to_csv(quoting=csv.QUOTE_ALL),
     "gzip": gzip.compress(CSV.encode()),
 }
 
@@ -51,8 +55,7 @@ def test_each_way_of_saving_a_table_gives_the_same_genes(saved, form):
 @pytest.mark.parametrize(("sep", "decimal"), [(",", "."), ("\t", "."), (";", ","), (" ", ".")])
 @pytest.mark.parametrize("oddity", ["", "a gap", "a rare gap", "blank rows", "a remark", "two lines"])
 def test_a_long_table_is_read_exactly_whatever_lies_far_down(saved, monkeypatch, sep, decimal, oddity):
-    monkeypatch.setattr(body, "_BATCH_CELLS", 0)
-    monkeypatch.setattr(body, "_BATCH_LINES", 100)
+    monkeypatch.setattr(rows, "BLOCK_BYTES", 5000)
     table = pd.concat([LONG, LONG.add_prefix("H", axis=0)]) / 3
     table.iloc[500, 2] = np.nan if "gap" in oddity else 1
     remarks = np.where((np.arange(900) == 398) & (oddity == "two lines") & (sep != "\t"), "a\nb", "a, b; c")
@@ -155,7 +158,7 @@ def test_thousands_separators_are_read_when_they_can_only_be_that(saved):
         (LINES[0], "no rows"),
         (TABLE.to_csv(index=False), "no column of gene or sample names"),
         ((COUNTS // 2).map("{:,}".format).to_csv(sep="\t"), "decimal mark or a thousands separator"),
-        (CSV.encode("utf-16"), "Save it as CSV UTF-8"),
+        (b"%PDF-1.7 " + CSV.encode(), "Save it as CSV UTF-8"),
     ],
     ids=range(12),
 )
@@ -164,14 +167,16 @@ def test_a_faulty_table_is_refused_with_its_cause(saved, content, message):
         read_study(saved(content))
 
 
-def with_sheet(saved, sheet, table=TABLE):
-    return read_study(saved(table.to_csv()), sample_sheet=saved(sheet, "sheet.csv"))
+def with_sheet(saved, sheet, table=TABLE, **layout):
+    return read_study(saved(table.to_csv()), sample_sheet=saved(sheet, "sheet.csv"), **layout)
 
 
 def test_a_sheet_is_matched_by_name_and_absent_samples_are_named(saved):
-    study = with_sheet(saved, "Our samples\nid;Sex\nS3;Female\nS9;male\nS1;female\nS2;female\n")
+    study = with_sheet(
+        saved, "Our samples\nid;Sex\nS3;Female\nS9;male\nS1;female\nS2;female\n", sample_columns="*"
+    )
     assert study.samples["Sex"].fillna("").tolist() == ["female"] * 3 + [""] * 3
-    assert "no row for S4, S5, S6" in study.notes[-1]
+    assert "no row for 3 of the 6 samples (S4, S5, S6)" in study.warnings[0]
 
 
 def test_names_that_r_or_excel_changed_still_match_the_sheet(saved):
@@ -194,4 +199,4 @@ def test_a_series_matrix_serves_as_the_sheet_of_its_counts(saved):
 )
 def test_a_sheet_that_does_not_fit_is_refused(saved, sheet, message):
     with pytest.raises(RobcovError, match=message):
-        with_sheet(saved, sheet)
+        with_sheet(saved, sheet, sample_columns="*")

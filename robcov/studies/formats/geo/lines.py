@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from robcov.studies import limits
 from robcov.studies.formats.streams import Stream
 
-_BLOCK_BYTES = 1 << 22
+BLOCK_BYTES = 1 << 22
 _MARKER = re.compile(rb"\n[!^]")
 
 
@@ -63,10 +63,14 @@ class Lines:
 
     def _fill(self) -> bool:
         if self.at == len(self.block):
-            self.block, self.at = bytearray(_BLOCK_BYTES), 0
-            del self.block[self._stream.readinto(self.block) :]
-            self.block += (rest := self._stream.readline(limits.MAX_LINE_BYTES))
-            limits.check_line(self.name, len(rest))
+            self.block, self.at = self._read_block(), 0
+            limits.check_line(self.name, len(self.block) - self.block.rfind(b"\n", 0, -1))
             if self.block and not self.block.endswith(b"\n"):
                 self.block += b"\n"
         return bool(self.block)
+
+    def _read_block(self) -> bytearray:
+        block = bytearray(BLOCK_BYTES)
+        del block[self._stream.readinto(block) :]
+        block += self._stream.readline(limits.MAX_LINE_BYTES)
+        return block

@@ -4,8 +4,9 @@ import pandas as pd
 
 from robcov.studies import limits
 from robcov.studies.formats.geo.lines import Lines, tab_cells
-from robcov.studies.formats.geo.values import LABEL, read_table
+from robcov.studies.formats.geo.table import read_table
 from robcov.studies.formats.metadata import Record, check_expression, declared_count, series_study
+from robcov.studies.formats.parser import LABEL
 from robcov.studies.formats.streams import DamagedFile, Input
 from robcov.studies.study import Study, check_sample_names
 

@@ -17,7 +17,7 @@ from robcov.errors import RobcovError
 from robcov.messages import brief
 from robcov.studies import limits
 from robcov.studies.formats.geo.lines import Lines, tab_cells
-from robcov.studies.formats.geo.values import LABEL, SKIP, GeoTable, read_table
+from robcov.studies.formats.geo.table import read_table
 from robcov.studies.formats.metadata import (
     Record,
     check_expression,
@@ -26,8 +26,11 @@ from robcov.studies.formats.metadata import (
     sample_table,
     series_study,
 )
+from robcov.studies.formats.parser import LABEL, SKIP
 from robcov.studies.formats.streams import DamagedFile, Input
-from robcov.studies.genes.annotation import Platform, annotated, gene_columns, platform_from_rows
+from robcov.studies.formats.values import ParsedRows
+from robcov.studies.genes.annotation import Platform, annotated, gene_columns
+from robcov.studies.genes.platforms import platform_from_rows
 from robcov.studies.study import SeveralPlatforms, Study, check_sample_names
 
 
@@ -161,7 +164,7 @@ class _Family:
             self._columns[entity.name] = self._place(table), table.values[:, 0]
             limits.check_shape(self.file, len(self.samples), len(self._rows))
 
-    def _place(self, table: GeoTable) -> np.ndarray:
+    def _place(self, table: ParsedRows) -> np.ndarray:
         """Where each row belongs. A repeated probe is matched with the same repeat in other samples."""
         if table.labels != self._labels:
             probes = pd.Series(table.label_columns(1)[0], dtype=object)

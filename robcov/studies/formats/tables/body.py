@@ -1,101 +1,102 @@
-"""What stands under the header of a user's table. Arrow reads plain lines, and Python the others."""
+"""What stands under the header of a user's table, before it is known which columns are samples."""
 
+import math
 import re
-from array import array
-from collections.abc import Iterable
-from dataclasses import dataclass
-from itertools import chain, islice
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass, field
 
 import numpy as np
-import pyarrow as pa
-from pyarrow import csv
 
-from robcov.messages import brief
+from robcov.errors import RobcovError
+from robcov.messages import brief, counted
 from robcov.studies import limits
 from robcov.studies.formats import cells
+from robcov.studies.formats.parser import LABEL, SKIP
 from robcov.studies.formats.streams import DamagedFile
-from robcov.studies.formats.tables.column_roles import Roles
-from robcov.studies.formats.tables.rows import Grid, Row, split, stripped
+from robcov.studies.formats.tables.rows import Grid, Row
+from robcov.studies.formats.values import RowFormat, read_rows
 from robcov.studies.preparation.normalisation import Values
 
-_BATCH_CELLS = 1_000_000
-_BATCH_LINES = 500  # at least, since Arrow spends as long on each column as on a hundred cells
-_USUAL_GAPS = ["", "NA", "N/A", "#N/A", "null", "NULL"]
+REMARK = re.compile(r"^[#`]|\s|^$")
+_ENOUGH_WORDS = 20
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Body:
-    """By the columns' positions."""
+    """By the columns' positions. A fault counts only if it lies in a column that is taken."""
 
-    text: dict[int, list[str]]
+    file: str
+    header: Row
     value_at: list[int]
-    values: Values
+    text: dict[int, list[str]] = field(default_factory=dict)
+    values: Values = field(default_factory=lambda: np.empty((0, 0)))
+    words: dict[int, tuple[str, str]] = field(default_factory=dict)
+    """The first word in a column of numbers, and the name of its row."""
+    short_rows: list[tuple[int, str]] = field(default_factory=list)
+    """The length and name of rows that end early."""
+
+    def check(self, taken: list[int], last_row: str) -> tuple[str, ...]:
+        """Raise for a fault in the columns `taken`, and return any warning."""
+        for at in filter(self.words.__contains__, taken):
+            raise cells.not_a_number(self.file, *self.words[at], self.header[at])
+        end = max(taken)
+        if not (short := [(length, name) for length, name in self.short_rows if length <= end]):
+            return ()
+        length, name = short[0]
+        sign = f"row '{brief(name)}' has {counted(length, 'cell')} under {len(self.header):,} headings"
+        if name == last_row:
+            raise DamagedFile.named(self.file, sign)
+        return (f"In {self.file}, {sign}. The last values of such rows were taken to be missing.",)
 
 
-def read_body(file: str, grid: Grid, head: list[Row], roles: Roles) -> Body:
+def read_body(file: str, grid: Grid, head: list[Row], text_at: list[int], name_at: int) -> Body:
     """`head` is the part of the grid's head that holds values."""
-    first_cells = (row[at] for row in head[:100] for at in roles.values[:100] if at < len(row))
+    width = len(grid.header)
+    body = Body(file, grid.header, sorted(set(range(width)) - set(text_at)))
+    first_cells = (row[at] for row in head[:100] for at in body.value_at[-50:] if at < len(row))
     decimal = cells.decimal_mark(file, first_cells, "," if grid.delimiter == ";" else None)
-    reader = _Reader(file, grid, roles, decimal)
-    reader.add_rows(head)
-    while lines := list(islice(grid.lines, max(_BATCH_LINES, _BATCH_CELLS // len(grid.header)))):
-        limits.check_shape(file, *sorted((len(roles.values), len(reader.text[roles.name]) + len(lines))))
-        if not reader.add_plain_lines(lines):
-            # A quoted cell may span lines, and so run on past the batch.
-            reader.add_rows(islice(split(chain(lines, grid.lines), grid.delimiter), len(lines)))
-    reader.add_rows(grid.rest)
-    return Body(reader.text, roles.values, np.frombuffer(reader.values).reshape(-1, len(roles.values)))
+    slots = np.full(width, LABEL)
+    slots[body.value_at] = range(len(body.value_at))
+    needed = min(body.value_at[-1] + 1, *(len(row) for row in head if any(row[1:])))
+    form = RowFormat(slots, needed, ord(grid.delimiter), ord(decimal) if decimal != grid.delimiter else -1)
+    n_words: Counter[int] = Counter()
 
-
-class _Reader:
-    def __init__(self, file: str, grid: Grid, roles: Roles, decimal: str) -> None:
-        self.file, self.grid, self.roles, self.decimal = file, grid, roles, decimal
-        self.text: dict[int, list[str]] = {at: [] for at in roles.text}
-        self.values = array("d")
-
-    def add_plain_lines(self, lines: list[str]) -> bool:
-        """Add all of the lines, or none if one of them needs a closer look."""
-        names = list(map(str, range(len(self.grid.header))))
-        content, no_values = "".join(lines).encode(), self.grid.delimiter * (len(names) - 1) + "\n"
-        if len(lines) < 100 or lines[-1].count('"') % 2 or any(line.endswith(no_values) for line in lines):
-            return False
-        types = {name: pa.string() if at in self.text else pa.float64() for at, name in enumerate(names)}
-        try:
-            table = csv.read_csv(
-                pa.py_buffer(content),
-                csv.ReadOptions(column_names=names, block_size=len(content) + 1, use_threads=False),
-                csv.ParseOptions(delimiter=self.grid.delimiter),
-                csv.ConvertOptions(column_types=types, null_values=_USUAL_GAPS, decimal_point=self.decimal),
+    def parse(row: Row, out: Values) -> bytes | None:
+        if not "".join(row[1:]).strip() and REMARK.search("".join(row[:1]).strip()):
+            return None
+        if any(map(cells.is_number, filter(None, row[width:]))):
+            raise RobcovError(
+                f"In {file}, row '{brief(row[0])}' has {len(row):,} cells under {width:,} headings. Correct "
+                "that row, or the header."
             )
-        except pa.ArrowInvalid:
-            return False
-        text = {at: stripped(table[at].to_pylist()) for at in self.text}
-        if len(table) != len(lines) or any(cell[:1] == '"' for cell in chain(*text.values())):
-            return False
-        for at, column in text.items():
-            self.text[at] += column
-        for batch in table.select(self.roles.values).to_batches():
-            self.values.frombytes(batch.to_tensor(null_to_nan=True).to_numpy().tobytes())
-        return True
+        length, row = len(row), row + [""] * (width - len(row))
+        if length < width:
+            body.short_rows.append((length, row[name_at].strip()))
+        numbers = [cells.number(row[at], decimal) for at in body.value_at]
+        for at, number in zip(body.value_at, numbers, strict=True) if None in numbers else ():
+            if number is None:
+                body.words.setdefault(at, (row[at], row[name_at]))
+                n_words[at] += 1
+                if n_words[at] == _ENOUGH_WORDS:  # it can no longer be taken, so its rows may be plain again
+                    slots[at] = SKIP
+        out[:] = [math.nan if number is None else number for number in numbers]
+        return "".join(row[at].replace("\t", " ") + "\t" for at in text_at).encode()
 
-    def add_rows(self, rows: Iterable[Row]) -> None:
-        width = len(self.grid.header)
-        for row in filter(any, rows):
-            if len(row) != width or not row[0] or not row[-1]:
-                if not "".join(row[1:]).strip() and re.search(r"^[#`]|\s|^$", stripped(row[:1])[0]):
-                    continue  # a blank row, or a remark
-                if len(row) < width or any(map(cells.is_number, filter(None, row[width:]))):
-                    sign = f"row '{brief(row[0])}' has {len(row):,} cells under {width:,} headings"
-                    raise DamagedFile.named(self.file, sign)
-            self.values.fromlist(self._numbers(row))
-            for column, cell in zip(self.text.values(), stripped(row[at] for at in self.text), strict=True):
-                column.append(cell)
-            limits.check_shape(self.file, *sorted((len(self.roles.values), len(self.text[self.roles.name]))))
+    def check_rows(count: int) -> None:
+        limits.check_shape(file, *sorted((len(body.value_at), count)))
 
-    def _numbers(self, row: Row) -> list[float]:
-        numbers = []
-        for at in self.roles.values:
-            if (number := cells.number(row[at], self.decimal)) is None:
-                raise cells.not_a_number(self.file, row[at], row[self.roles.name], self.grid.header[at])
-            numbers.append(number)
-        return numbers
+    values = np.empty((len(head), len(body.value_at)))
+    labels: list[bytes] = []
+    for row in head:
+        if (label := parse(row, values[len(labels)])) is not None:
+            labels.append(label)
+    rest = read_rows(
+        grid.lines, form, lambda out: parse(next(grid.rest), out), check_rows, values[: len(labels)]
+    )
+    check_rows(len(rest.values))
+    body.values = rest.values
+    body.values[:, slots[body.value_at] == SKIP] = np.nan
+    texts = unicodedata.normalize("NFKC", b"".join([*labels, rest.labels]).decode()).split("\t")[:-1]
+    body.text = {at: list(map(str.strip, texts[place :: len(text_at)])) for place, at in enumerate(text_at)}
+    return body

@@ -5,7 +5,7 @@ from typing import Literal
 
 from robcov.errors import RobcovError
 from robcov.messages import listed
-from robcov.studies.genes.annotation import PROBE, gene_columns, gene_share, heading
+from robcov.studies.genes.annotation import PROBE, are_brainarray, gene_columns, gene_share, heading
 
 GenesIn = Literal["auto", "rows", "columns"]
 
@@ -15,14 +15,14 @@ ABOUT_SAMPLES = re.compile(
     r"(id|no|number|years|name)?"
 )
 _GENE_NAME = re.compile(r"(gene|probe|g)[ _.-]?\d+", re.IGNORECASE)
-SAMPLE_NAME = re.compile(
+_SAMPLE_NAME = re.compile(
     r"GSM\d+.*|[SED]RR\d+.*|TCGA.*|.*\.(bam|cel)|(sample|patient|subject|s)[ _.-]?\d+", re.I
 )
 
 
-def _is_counter(names: list[str]) -> bool:
+def is_counter(names: list[str]) -> bool:
     """Whether names are nearly consecutive numbers, as those of rows, samples and some probes are."""
-    if not all(name.isdecimal() and len(name) < 15 for name in names):
+    if not names or not all(name.isdecimal() and len(name) < 15 for name in names):
         return False
     numbers = [int(name) for name in names]
     return max(numbers) - min(numbers) < 1.5 * len(numbers)
@@ -30,32 +30,35 @@ def _is_counter(names: list[str]) -> bool:
 
 def are_genes(names: list[str]) -> bool:
     """Names are taken as genes, of whatever organism, unless they look like those of probes."""
-    if 2 * sum(name.isdigit() for name in names) > len(names):
-        return not _is_counter(names) and gene_share(names, numbers=True) > 0.6
-    return 2 * sum(bool(PROBE.fullmatch(name)) for name in names) < len(names)
+    some = names[:: len(names) // 500 + 1]
+    if 2 * sum(name.isdigit() for name in some) > len(some):
+        return not is_counter(names) and gene_share(names, numbers=True) > 0.6
+    return 2 * sum(bool(PROBE.fullmatch(name)) for name in some) < len(some) or are_brainarray(names)
 
 
 def _gene_likeness(names: list[str]) -> float:
     """From 1 if all names are those of genes or probes to -1 if all are those of samples."""
-    some = names[:: len(names) // 2000 + 1]
+    some = names[:: len(names) // 200 + 1]
     made_up = sum(bool(PROBE.fullmatch(name) or _GENE_NAME.fullmatch(name)) for name in some) / len(some)
-    samples = sum(bool(SAMPLE_NAME.fullmatch(name)) for name in some) / len(some)
+    samples = sum(bool(_SAMPLE_NAME.fullmatch(name)) for name in some) / len(some)
     # C1, C2, F2 and T are genes, but far more often samples.
     telling = [name if len(name) > 2 else "" for name in some]
-    symbols, with_ids = (gene_share(telling, numbers=numbers) for numbers in (False, not _is_counter(names)))
+    symbols, with_ids = (gene_share(telling, numbers=numbers) for numbers in (False, not is_counter(names)))
     return max(made_up, (symbols + with_ids) / 2) - samples
 
 
 def orientation(
     file: str, header: list[str], corner: str, names: list[str], column_names: list[str]
 ) -> GenesIn:
-    """Judge by the names, else by the heading above the rows' names, else by the table's shape."""
+    """Judge by the heading above the rows' names, else by the names, else by the table's shape."""
     corner = heading(corner)
     lean = _gene_likeness(names) - _gene_likeness(column_names)
+    # Samples may be named like genes. But a table that was turned over keeps its corner.
+    turned = lean < (-0.5 if len(column_names) > len(names) else -1)
+    if not turned and (gene_columns(header) or corner.startswith(("gene", "probe", "idref", "transcript"))):
+        return "rows"
     if abs(lean) > 0.25:
         return "rows" if lean > 0 else "columns"
-    if gene_columns(header) or corner.startswith(("gene", "probe", "idref", "transcript")):
-        return "rows"
     if ABOUT_SAMPLES.fullmatch(corner):
         return "columns"
     fewer, more = sorted((len(names), len(column_names)))

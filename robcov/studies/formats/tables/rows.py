@@ -1,4 +1,4 @@
-"""The rows of a CSV, TSV or xlsx file as text, and where its table starts."""
+"""The rows of a text file or a workbook, and where its table starts."""
 
 import csv
 import io
@@ -13,12 +13,23 @@ from dataclasses import dataclass
 
 from robcov.errors import RobcovError
 from robcov.studies import limits
-from robcov.studies.formats.geo.lines import tab_cells
-from robcov.studies.formats.streams import DamagedFile, Input
-from robcov.studies.formats.tables.workbooks import workbook_rows
+from robcov.studies.formats.geo.lines import BLOCK_BYTES, Lines, tab_cells
+from robcov.studies.formats.streams import Input, encoding
+from robcov.studies.formats.tables.workbooks import WORKBOOK_STARTS, workbook_as_text
 
 Row = list[str]
-_HEAD_ROWS, _HEAD_CELLS = 300, 200_000
+_HEAD_ROWS, _HEAD_CELLS = 100, 5_000
+_GCT = re.compile(r'"?#1\.([23])\W*\n(\d{1,9})\W(\d{1,9})(?:\W(\d{1,9})\W(\d{1,9}))?\W*\n')
+
+
+@dataclass(frozen=True)
+class GctShape:
+    """What the second line of a GCT file says."""
+
+    rows: int
+    samples: int
+    about_genes: int
+    about_samples: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,13 +38,30 @@ class Grid:
     head: list[Row]
     """The first rows under the header, stripped of spaces."""
     rest: Iterator[Row]
-    lines: Iterable[str] = ()
-    """In a text file, the same rest before it is split. Taking from one takes from the other."""
-    delimiter: str = ""
-    notes: tuple[str, ...] = ()
+    lines: Lines
+    """The same rest before it is split. Taking from one takes from the other."""
+    delimiter: str
+    gct: GctShape | None
+    notes: tuple[str, ...]
 
     def rows(self) -> Iterator[Row]:
-        return itertools.chain(self.head, map(stripped, filter(any, self.rest)))
+        for count, row in enumerate(itertools.chain(self.head, self.rest)):
+            limits.check_shape(self.lines.name, 1, count)
+            yield stripped(row)
+
+
+class _TextLines(Lines):
+    """Lines in UTF-8 that end with a newline, however the file has them. A table runs to the end."""
+
+    def __init__(self, name: str, text: io.TextIOWrapper) -> None:
+        super().__init__(name, text.buffer)  # type: ignore[arg-type]
+        self._text = text
+
+    def in_table(self) -> bool:
+        return self._fill()
+
+    def _read_block(self) -> bytearray:
+        return bytearray(self._text.read(BLOCK_BYTES) + self._text.readline(limits.MAX_LINE_BYTES), "utf-8")
 
 
 def stripped(row: Iterable[str]) -> Row:
@@ -42,44 +70,44 @@ def stripped(row: Iterable[str]) -> Row:
 
 @contextmanager
 def open_grid(file: Input) -> Iterator[Grid]:
+    workbook = file.head().startswith(WORKBOOK_STARTS)
+    file, notes = workbook_as_text(file) if workbook else (file, ())
     start = file.head()
-    if start.startswith(b"PK"):
-        rows, notes = workbook_rows(file)
-        yield Grid(*_header_and_head(file.name, rows), rows, notes=notes)
-        return
-    if 10 * start.count(0) > len(start) or start.startswith((b"%PDF", b"\x89PNG", b"BZh", b"\xfd7zXZ")):
-        raise RobcovError(
-            f"{file.name} is neither UTF-8 text nor an xlsx workbook. Save it as CSV UTF-8 or xlsx."
-        )
+    text_start = start.decode(encoding(start), "replace")
+    if 10 * text_start.count("\0") > len(text_start) or start.startswith(
+        (b"%PDF", b"\x89PNG", b"BZh", b"\xfd7z")
+    ):
+        raise RobcovError(f"{file.name} is neither text nor a workbook. Save it as CSV UTF-8 or xlsx.")
     with (
         file.open(limits.MAX_TABLE_BYTES) as stream,
-        io.TextIOWrapper(stream, "utf-8-sig", "replace") as text,
+        io.TextIOWrapper(stream, encoding(start), "replace") as text,
     ):
-        lines = _table_lines(file.name, text)
+        lines, gct = _TextLines(file.name, text), None
+        if (match := _GCT.match(text_start.replace("\r", "\n"))) and next(lines) and next(lines):
+            gct = GctShape(int(match[2]), int(match[3]), int(match[4] or 1), int(match[5] or 0))
+        first = next(itertools.filterfalse(_is_comment, lines), "")
+        ahead = lines.block[lines.at : lines.at + 200_000].decode("utf-8", "replace").split("\n")[:30]
+        delimiter = "\t" if workbook else _delimiter([first, *filter(str.strip, ahead)])
+        rows = _split(itertools.chain([first], _rest(lines)), delimiter)
         try:
-            first_lines = list(itertools.islice(lines, 30))
-            delimiter = _delimiter(first_lines)
-            lines = itertools.chain(first_lines, lines)
-            rows = split(lines, delimiter)
-            yield Grid(*_header_and_head(file.name, rows), rows, lines, delimiter)
+            yield Grid(*_header_and_head(file.name, rows), rows, lines, delimiter, gct, notes)
         except csv.Error:
-            raise DamagedFile.named(file.name, "a quotation mark is out of place") from None
+            raise RobcovError(
+                f"{file.name} has a quotation mark out of place. Close it, or remove it."
+            ) from None
 
 
-def _table_lines(file: str, text: io.TextIOWrapper) -> Iterator[str]:
-    """Lines other than blank ones and the comments above a table, which featureCounts and GEO write."""
-    started = False
-    for count, line in enumerate(iter(lambda: text.readline(limits.MAX_LINE_BYTES), "")):
-        limits.check_line(file, len(line))
-        limits.check_shape(file, 1, count - 1000)
-        # "#gene<tab>S1<tab>S2" is a header.
-        comment = line.startswith(("#", '"#', "```")) and line.rstrip().count("\t") < 2
-        if not line.isspace() and (started or not comment):
-            started = True
-            yield line
+def _rest(lines: Lines) -> Iterator[str]:
+    while lines.in_table():
+        yield lines.take()
 
 
-def split(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
+def _is_comment(line: str) -> bool:
+    """featureCounts and GEO write comments above a table, but "#gene<tab>S1<tab>S2" is a header."""
+    return line.isspace() or (line.startswith(("#", '"#', "```")) and line.rstrip().count("\t") < 2)
+
+
+def _split(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
     if delimiter == "\t":
         # Annotations are full of lone quotes, as in 5" end, which must not swallow the next rows.
         return map(tab_cells, lines)
@@ -101,11 +129,11 @@ def _header_and_head(file: str, rows: Iterator[Row]) -> tuple[Row, list[Row]]:
     """The header is the first row that is nearly full and mostly distinct, unlike titles and group names."""
     head: list[Row] = []
     cells = 0
-    for row in filter(any, rows):
+    for row in itertools.islice(rows, limits.MAX_ROWS):
         if any(row := stripped(row)):
             head.append(row)
             cells += len(row)
-        if len(head) >= _HEAD_ROWS or (cells > _HEAD_CELLS and len(head) >= 8) or cells > 10 * _HEAD_CELLS:
+        if len(head) >= _HEAD_ROWS or (cells > _HEAD_CELLS and len(head) >= 20) or cells > 400 * _HEAD_CELLS:
             break
     if not head:
         raise RobcovError(f"{file} is empty. Check that it was saved or downloaded in full.")
@@ -114,7 +142,7 @@ def _header_and_head(file: str, rows: Iterator[Row]) -> tuple[Row, list[Row]]:
     for at, row in enumerate(head):
         if filled[at] >= max(2, width - max(1, width // 4)) and 2 * len(set(row) - {""}) > filled[at] + 1:
             if at + 1 == len(head):
-                raise RobcovError(f"{file} has no rows under its header. Check that it was saved in full.")
+                raise RobcovError(f"{file} is not a table: it has no rows under a header. Check the file.")
             return _with_row_names(row, head[at + 1 :]), head[at + 1 :]
     raise RobcovError(f"{file} is not a table: no row of distinct column names was found. Check the file.")
 

@@ -1,4 +1,4 @@
-"""The rows of an xlsx workbook, which is measured before it is opened."""
+"""A workbook in xlsx, xls or ods, which is measured before it is opened."""
 
 import datetime
 import io
@@ -11,40 +11,50 @@ from robcov.errors import RobcovError
 from robcov.studies import limits
 from robcov.studies.formats.streams import DamagedFile, Input
 
+WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _ADDRESS = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]*)(\d{1,10})""")
 _SHARED_TEXT = re.compile(rb"<(?:\w{1,20}:)?si\b")
 
 
-def workbook_rows(file: Input) -> tuple[Iterator[list[str]], tuple[str, ...]]:
-    """The rows of the largest sheet, and a note that names it if there are several."""
+def workbook_as_text(file: Input) -> tuple[Input, tuple[str, ...]]:
+    """The largest sheet with tabs between its cells, and a note that names it if there are several."""
     from python_calamine import CalamineError, CalamineWorkbook
 
     content = file.read(limits.MAX_TABLE_BYTES)
     try:
-        with ZipFile(io.BytesIO(content)) as archive:
-            _check(file.name, archive, len(content))
+        if content.startswith(b"PK"):
+            with ZipFile(io.BytesIO(content)) as archive:
+                _check(file.name, archive, len(content))
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheets = (workbook.get_sheet_by_name(name, load_merged_cells=False) for name in workbook.sheet_names)
         sheet = max(sheets, key=lambda each: each.height * each.width)
     except RobcovError:
         raise
     except (CalamineError, BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError):
-        raise DamagedFile.named(file.name, "it does not open as an xlsx workbook") from None
+        raise DamagedFile.named(file.name, "it does not open as a workbook") from None
+    text = io.BytesIO()
+    for row in sheet.iter_rows() if sheet.height else ():
+        text.write("\t".join(map(_text, row)).encode() + b"\n")
+        limits.check_size(file.name, text.tell(), limits.MAX_TABLE_BYTES, "unpacks to more than")
     notes = (f"Read the largest sheet of {file.name}, '{sheet.name}'.",) * (len(workbook.sheet_names) > 1)
-    return ([_text(cell) for cell in row] for row in (sheet.iter_rows() if sheet.height else ())), notes
+    return Input(file.name, text.getvalue()), notes
 
 
 def _text(cell: object) -> str:
     if isinstance(cell, float):
         return repr(cell).removesuffix(".0")
-    return str(cell).removesuffix(" 00:00:00") if isinstance(cell, datetime.date) else str(cell)
+    return (
+        str(cell).removesuffix(" 00:00:00")
+        if isinstance(cell, datetime.date)
+        else " ".join(str(cell).split())
+    )
 
 
 def _check(file: str, archive: ZipFile, packed: int) -> None:
     """The reader takes memory for every cell up to the farthest, and for every use of a shared text."""
     parts = set(archive.namelist())
-    if "xl/workbook.xml" not in parts:
-        raise RobcovError(f"{file} is an archive, not an xlsx workbook. Unpack it, or save it as xlsx.")
+    if not parts & {"xl/workbook.xml", "content.xml"}:
+        raise RobcovError(f"{file} is an archive, not a workbook. Unpack it, or save it as xlsx.")
     unpacked = sum(member.file_size for member in archive.infolist())
     limits.check_packing(file, packed, unpacked)
     limits.check_size(file, unpacked, limits.MAX_FILE_BYTES, "unpacks to more than")
