@@ -31,9 +31,11 @@ def array_quality(values: Values, samples: pd.DataFrame) -> pd.DataFrame:
     distance, spread = _relative(np.nan_to_num(median(np.abs(scores), axis=1))), _relative(high - low)
     is_odd = is_genome & ((spread > ODD_SPREAD) | (spread < 1 / ODD_SPREAD))
     bad = ((distance > FAR) | is_odd) & (values.shape[1] >= MIN_GENES)
-    if bad.any():
+    if bad.any() and not bad.all():
         scores = np.nan_to_num(scores)
-        typical = np.argsort(distance, kind="stable")[:: max(1, len(values) // _N_TYPICAL)]
+        typical = np.flatnonzero(~bad)[np.argsort(distance[~bad], kind="stable")][
+            :: max(1, len(values) // _N_TYPICAL)
+        ]
         limit = np.where(is_odd[bad], UNLIKE, ALONE) * np.median(_isolation(scores, typical))
         bad[bad] = _isolation(scores, bad) > limit
         bad &= ~_in_a_group_apart(samples, (distance > APART) | is_odd)

@@ -108,7 +108,8 @@ def test_too_few_or_too_many_genes_are_refused(monkeypatch):
 
 @pytest.mark.parametrize(("name", "n", "found"), [("flu_blood", 252, [92, 59]), ("bladder", 57, [96, 60])])
 def test_the_demos_cover_the_default_pathways(name, n, found):
-    table = select_genes(prepare(load_study(Source(study=name)), Preparation()), resolve_pathways(Genes()))
+    study = prepare(load_study(Source(study=name)), Preparation(correct=False))
+    table = select_genes(study, resolve_pathways(Genes()))
     assert (len(table.expression), table.coverage["found"].tolist()) == (n, found)
     assert (DEMOS[name].subject or DEMOS[name].group) in table.confounders
     assert ("252 samples come from 17 subjects." in table.notes) == (name == "flu_blood")
