@@ -79,7 +79,7 @@ def _table_notes(analysis: "Analysis") -> list[str]:
 
     table, genes = analysis.table, analysis.settings.genes
     notes = [f"{analysis.study.name}: {len(table.expression):,} samples, {len(analysis.genes):,} genes."]
-    notes += analysis.notes
+    notes += [*analysis.notes, *(f"Warning: {text}" for text in analysis.study.warnings)]
     notes += [
         f"'{name}' explains {share:.0%} of these genes' variance, and can create connections of its own. "
         f'To remove its effect, add: --adjust "{name}"'

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, Union, get_args, get_origin
 
 from pydantic.fields import FieldInfo
 
+from robcov.cli.terminal import note
 from robcov.errors import RobcovError
 from robcov.settings import File, Settings
 from robcov.settings.base import Frozen, InvalidSetting
@@ -137,5 +138,7 @@ def read_analysis(options: Namespace) -> "Analysis":
             except InvalidSetting as error:
                 raise RobcovError(f"{flag(name)}: {str(error).partition(': ')[2]}") from None
     if options.study == PAPER and not analysis.settings.preparation.keep:
+        if caution := paper.paper_caution(analysis.study):
+            note(caution)
         return analysis.replace(preparation={"keep": paper.paper_group(analysis.study)})
     return analysis

@@ -137,3 +137,5 @@ def _from_format_1(values: dict[str, Any]) -> None:
             preparation["background"] = (
                 "auto"  # the same while the correction is off, and right once it is on
             )
+    if isinstance(values["source"].get("study"), dict):
+        values["source"]["sample_columns"] = ["*"]  # a saved analysis must not stop to ask
