@@ -10,7 +10,8 @@ from robcov.studies.preparation.normalisation import MANY_ROWS, Values, median, 
 
 MIN_GENES = 100  # below which an odd sample may be an extreme of the very genes that are studied
 FAR, APART = 2.0, 1.5  # times the typical distance from the median sample
-ALONE, UNLIKE = 2.0, 1.3  # times the typical distance from the neighbours
+UNLIKE = 1.4  # times the typical distance from the neighbours
+ALONE = 6.0  # the product of both ratios
 ODD_SPREAD = 4 / 3
 _N_GENES, _N_TYPICAL = 3000, 40
 
@@ -36,8 +37,8 @@ def array_quality(values: Values, samples: pd.DataFrame) -> pd.DataFrame:
         typical = np.flatnonzero(~bad)[np.argsort(distance[~bad], kind="stable")][
             :: max(1, len(values) // _N_TYPICAL)
         ]
-        limit = np.where(is_odd[bad], UNLIKE, ALONE) * np.median(_isolation(scores, typical))
-        bad[bad] = _isolation(scores, bad) > limit
+        limit = np.maximum(UNLIKE, ALONE * ~is_odd[bad] / np.maximum(distance[bad], FAR))
+        bad[bad] = _isolation(scores, bad) > limit * np.median(_isolation(scores, typical))
         bad &= ~_in_a_group_apart(samples, (distance > APART) | is_odd)
     return pd.DataFrame(
         {"distance": distance, "background": low, "spread": high - low, "bad": bad}, samples.index

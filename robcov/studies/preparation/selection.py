@@ -135,7 +135,13 @@ def match_genes(
     prepared: PreparedStudy, gene_sets: Sequence[GeneSet]
 ) -> tuple[dict[str, dict[str, str]], dict[str, str]]:
     """For each pathway, the step at which each gene is lost ("" if found); and symbols for bare ids."""
-    keys = {entry: [key(name) for name in entry.split("|")] for each in gene_sets for entry in each.genes}
+    keys = {
+        entry: [
+            name if name in prepared.lookup else key(name) for name in entry.split("|")
+        ]  # fly Dl is not dl
+        for each in gene_sets
+        for entry in each.genes
+    }
     human = human_symbols(name for names in keys.values() for name in names if name not in prepared.lookup)
     if not may_be_human(prepared.study.organism) and gene_share(sorted(prepared.lookup), numbers=False) < 0.1:
         human = {}  # A mouse's Fadd is the human FADD, but E. coli's fadD is not.
