@@ -113,15 +113,15 @@ def _network(axes: Axes, panel: Panel, layout: Layout, focus: Sequence[int], sca
         axes.add_collection(lines, autolim=False)
     for kind, places in panel.marks(layout, focus).items():
         axes.add_line(sign(kind, scale, xdata=places[:, 0], ydata=places[:, 1]))
-    areas, lit = (panel.gene_sizes() * scale) ** 2, panel.lit_genes(focus)
+    (x, y), areas, lit = layout.xy.T, (panel.gene_sizes() * scale) ** 2, panel.lit_genes(focus)
     for index, group in enumerate(layout.groups):
         axes.add_patch(Circle((group.x, group.y), group.radius, color=group.colour, alpha=0.08, linewidth=0))
         for is_lit, opacity in ((False, 0.3), (True, 1.0)):
             chosen = (layout.group_of == index) & (lit == is_lit) & (areas > 0)
             mark: Any = {"color": group.colour, "marker": MARKERS[group.symbol], "alpha": opacity}
-            axes.scatter(*layout.xy[chosen].T, s=areas[chosen], zorder=3, linewidths=0, **mark)
+            axes.scatter(x[chosen], y[chosen], s=areas[chosen], zorder=3, linewidths=0, **mark)
     ring: Any = {"facecolors": "none", "edgecolors": style.HIGHLIGHT, "zorder": 3}
-    axes.scatter(*layout.xy[list(focus)].T, s=(19 * scale) ** 2, **ring)
+    axes.scatter(x[list(focus)], y[list(focus)], s=(19 * scale) ** 2, **ring)
     backing = {"boxstyle": "round,pad=0.1", "facecolor": "white", "alpha": 0.75, "linewidth": 0}
     type_: Any
     for labels, type_ in (

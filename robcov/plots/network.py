@@ -104,9 +104,9 @@ def _discs(layout: Layout) -> Iterator[dict[str, Any]]:
 def _panel(panel: Panel, layout: Layout, focus: Sequence[int]) -> Iterator[Trace]:
     yield from _lines(panel, layout, focus)
     yield _edge_handles(panel, layout, focus)
-    for mark, places in panel.marks(layout, focus).items():
+    for mark, middles in panel.marks(layout, focus).items():
         marker = {"symbol": mark.symbol, "size": 6, "color": style.MARK, "line": {"width": 1.5}}
-        yield _at(places) | {"mode": "markers", "marker": marker, "hoverinfo": "skip"}
+        yield _at(middles) | {"mode": "markers", "marker": marker, "hoverinfo": "skip"}
     yield from _genes(panel, layout, focus)
     if focus:
         ring = {"symbol": "circle-open", "size": 19, "color": style.HIGHLIGHT, "line": {"width": 2.5}}

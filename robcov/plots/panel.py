@@ -71,8 +71,9 @@ class Panel:
 
     @property
     def thinning(self) -> float:
-        """The factor on the width of every line."""
-        return round(max((_CROWDED / max(len(self.network), _CROWDED)) ** 0.7, 0.2), 2)
+        """The factor on the width of every line. Untested edges must not look like supported ones."""
+        crowding = max((_CROWDED / max(len(self.network), _CROWDED)) ** 0.7, 0.2)
+        return round(crowding * (1 if self.is_tested else 0.55), 2)
 
     def looks(self, focus: Sequence[int] = ()) -> tuple[list[Look], Ints]:
         """The looks of line, in the order of drawing, and which of them each edge has."""

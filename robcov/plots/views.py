@@ -56,10 +56,10 @@ class Picture:
         first = panels[0]
         if self.view.mode == "Covariance":
             covariance = self.analysis.covariance_network(first.network.method)
-            unfiltered = "not filtered by frequency" * self._is_filtered(first.network)
+            remark = "not tested" + ", and not filtered" * self._is_filtered(first.network)
             return [
                 replace(first, title=f"{first.title}: direct (precision)"),
-                Panel(f"{first.title}: correlated (covariance)", covariance, unfiltered),
+                Panel(f"{first.title}: correlated (covariance)", covariance, remark),
             ]
         if self.view.mode == "Difference" and len(panels) == 2:
             own, both, other = difference(first.network, panels[1].network)

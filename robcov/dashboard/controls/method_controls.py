@@ -75,7 +75,7 @@ def _change_usual(chosen: Sequence[str]) -> None:
 
 def _slider(label: str, path: str, stops: Sequence[float], **options: Any) -> None:
     """A slider over `stops`, and over the current value if an address or a button set it between two."""
-    keywords = {"format_func": lambda value: f"{value:,.6g}"} | session.bound(path) | options
+    keywords: dict[str, Any] = {"format_func": lambda value: f"{value:,.6g}"} | session.bound(path) | options
     values = sorted({*stops, st.session_state[path]})
     st.select_slider(label, values, **keywords)
 

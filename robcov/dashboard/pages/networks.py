@@ -14,6 +14,7 @@ from robcov.dashboard.controls import preparation_controls
 from robcov.dashboard.runtime import feedback, session
 from robcov.estimators.catalogue import title
 from robcov.networks.analysis import Analysis
+from robcov.networks.known import known_sentence
 from robcov.plots.views import Picture
 from robcov.settings import RULES
 from robcov.settings.view import View
@@ -43,6 +44,7 @@ def show(analysis: Analysis) -> None:
         _advise(analysis)
     with sentences:
         repeatability.sentences(analysis)
+        st.container(key="known").markdown(plain(known_sentence(analysis)))
     with lists:
         network_tables.lists(analysis, picture.networks)
     with feedback.working():
