@@ -35,7 +35,8 @@ UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 _one_at_a_time = threading.Lock()  # matplotlib's settings belong to the whole process
 
 
-def _rendered(draw: Callable[[], Figure], kind: str) -> bytes:
+def rendered(draw: Callable[[], Figure], kind: str) -> bytes:
+    """The file of the figure that `draw` makes, in the style for print."""
     content = io.BytesIO()
     with _one_at_a_time, matplotlib.style.context(["default", STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
@@ -49,14 +50,14 @@ def network_figure(analysis: Analysis, kind: str, view: View | None = None) -> b
 
 
 def picture_file(picture: Picture, kind: str) -> bytes:
-    return _rendered(partial(printed_picture, picture), kind)
+    return rendered(partial(printed_picture, picture), kind)
 
 
 def panels_file(
     panels: Sequence[Panel], layout: Layout, kind: str, colours: Mapping[str, str] | None = None
 ) -> bytes:
     """Any networks on one layout. `colours` explains the panels' own colours, as in {"Gained": "#009E73"}."""
-    return _rendered(partial(printed_networks, panels, layout, colours=colours), kind)
+    return rendered(partial(printed_networks, panels, layout, colours=colours), kind)
 
 
 def curve_figure(curve: pd.DataFrame) -> bytes:
@@ -78,4 +79,4 @@ def curve_figure(curve: pd.DataFrame) -> bytes:
         panels[0].yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         return figure
 
-    return _rendered(draw, "svg")
+    return rendered(draw, "svg")
