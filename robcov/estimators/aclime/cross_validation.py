@@ -1,4 +1,4 @@
-"""λ and δ chosen on held-out samples, by a loss that an outlier cannot capture."""
+"""λ and δ judged on held-out samples, by a loss that an outlier cannot capture."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

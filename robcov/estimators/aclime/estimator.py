@@ -6,10 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from robcov.errors import RobcovError
-from robcov.estimators.aclime.cross_validation import DELTAS
+from robcov.estimators.aclime.cross_validation import DELTAS, Curve
 from robcov.estimators.aclime.fit import AclimeFit
 from robcov.estimators.arrays import check_number, checked_samples
 from robcov.estimators.base import Estimator
+from robcov.estimators.inference import FDR, MOST_FDR
 from robcov.estimators.method import Fit, Sparsity
 from robcov.estimators.observations import Observations
 from robcov.estimators.pilots.named import make_pilot
@@ -25,10 +26,12 @@ class ACLIME(Estimator):
     pilot : str or estimator, default="huber"
         A pilot's name, or any object with `fit` and `covariance_`.
     lam : float, default=None
-        The penalty λ. With neither this nor `n_edges`, it is chosen from the data.
+        The penalty λ. With neither this nor `n_edges`, that which gives as many edges as the data support.
     n_edges : int, default=None
     delta : float, default=None
-        δ of the first stage. By default it is chosen along with λ, and otherwise 2.
+        δ of the first stage. By default 2.
+    fdr : float, default=0.05
+        The false discovery rate at which a pair counts as supported.
     refit : bool, default=False
         Give `precision_` without the penalty on the chosen edges, which makes it positive definite.
     standardize : bool, default=True
@@ -38,16 +41,17 @@ class ACLIME(Estimator):
     epsilon : float, default=2.0
         Assume only 2 + ε finite moments (section 5).
     n_folds, random_state : int, default=5 and 0
-        Of the cross-validation.
+        Of the cross-validation behind `curve_`.
 
     Attributes
     ----------
     network_ : Network
     precision_, partial_correlation_, adjacency_ : ndarray of shape (p, p)
-        The first is in the data's units. The second is always refitted, so that it reads as an effect size.
+        The first is in the data's units. The second holds the numbers of `network_`, which no penalty shrinks.
     lam_, delta_, gap_ : float
         The constants used, and the certified relative gap of the projection (5).
     curve_ : Curve or None
+        The held-out loss over λ and δ, computed when first read. None if `lam` or `n_edges` is given.
     constant_features_ : ndarray
         Names or positions of the variables set aside; their rows are zero.
 
@@ -64,6 +68,7 @@ class ACLIME(Estimator):
         lam: float | None = None,
         n_edges: int | None = None,
         delta: float | None = None,
+        fdr: float = FDR,
         refit: bool = False,
         standardize: bool = True,
         project: bool = False,
@@ -75,6 +80,7 @@ class ACLIME(Estimator):
         self.lam = lam
         self.n_edges = n_edges
         self.delta = delta
+        self.fdr = fdr
         self.refit = refit
         self.standardize = standardize
         self.project = project
@@ -83,7 +89,7 @@ class ACLIME(Estimator):
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: None = None, groups: ArrayLike | None = None) -> Self:
-        """`groups` names each sample's subject, so that no fold splits one."""
+        """`groups` names each sample's subject, so that repeated samples are not taken for new evidence."""
         values = checked_samples(self, X)
         self._check_options()
         varying = np.ptp(values, axis=0) > 0
@@ -95,14 +101,15 @@ class ACLIME(Estimator):
         deltas = (self.delta,) if self.delta else DELTAS
         fit = AclimeFit(data, pilot, deltas=deltas, refit=self.refit, n_folds=self.n_folds, **shared)
         name = self.pilot if isinstance(self.pilot, str) else type(self.pilot).__name__
-        network = fit.network(Sparsity(self.n_edges, self.lam, self.delta or 2.0), name)
+        network = fit.network(Sparsity(self.n_edges, self.lam, self.delta or 2.0, self.fdr), name)
         if len(network) < (self.n_edges or 0):
             raise RobcovError(
                 f"{self.n_edges} edges cannot be reached: the most is {len(network)}. Ask for fewer."
             )
         self._set_network(network, np.flatnonzero(varying))
         self.lam_, self.delta_, self.gap_ = network.lam, network.delta, fit.source.gap
-        self.curve_ = fit.curve if self.lam is None and self.n_edges is None else None
+        self._curve: Curve | None = None
+        self._cross_validate = fit.cross_validation if self.lam is None and self.n_edges is None else None
         self.partial_correlation_ = self.network_.matrix(network.weights) + np.eye(len(varying))
 
         precision = Fit.precision(fit, network) if self.refit else fit.precision(network)
@@ -113,7 +120,15 @@ class ACLIME(Estimator):
         self.precision_[np.ix_(varying, varying)] = precision * np.outer(units, units)
         return self
 
+    @property
+    def curve_(self) -> Curve | None:
+        if self._cross_validate:
+            self._curve, self._cross_validate = self._cross_validate(), None
+        return self._curve
+
     def _check_options(self) -> None:
+        check_number("fdr", self.fdr, at_most=MOST_FDR)
+        check_number("n_folds", self.n_folds, above=1, whole=True)
         if self.lam is not None and self.n_edges is not None:
             raise RobcovError("Give lam or n_edges, not both.")
         for name in ("lam", "delta"):

@@ -1,11 +1,13 @@
-"""ACLIME as a method: pilot, projection and path, with λ and δ given or from cross-validation."""
+"""ACLIME as a method: pilot, projection and path, at a given λ or at that of a number of edges."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from robcov.estimators.aclime.cross_validation import DELTAS, Curve, Fold, cross_validate
 from robcov.estimators.arrays import Floats
+from robcov.estimators.inference import supported_pairs
 from robcov.estimators.method import Fit, Method, Selection, Sparsity
 from robcov.estimators.network import Network
 from robcov.estimators.observations import Observations
@@ -39,17 +41,23 @@ class AclimeFit(Fit):
         self.correlation, self.definite = self.source.pilot, self.source.ridged
         self.path = self.source.path(epsilon=self.epsilon)
 
+    @property
+    def cross_validation(self) -> Callable[[], Curve]:
+        """The work that gives `curve`, which needs none of this fit's matrices."""
+        prepare = partial(Fold.of, self.data, self.pilot, self.standardize, self.epsilon)
+        options = self.deltas, self.refit, self.n_folds, self.random_state
+        return partial(cross_validate, self.data, prepare, *options)
+
     @cached_property
     def curve(self) -> Curve:
-        prepare = partial(Fold.of, self.data, self.pilot, self.standardize, self.epsilon)
-        return cross_validate(self.data, prepare, self.deltas, self.refit, self.n_folds, self.random_state)
+        return self.cross_validation()
 
     def select(self, sparsity: Sparsity) -> Selection:
-        lam, delta, gap = sparsity.lam, sparsity.delta, self.source.gap
-        if lam is None and sparsity.n_edges is None:
-            lam, delta = self.curve.best_lam, self.curve.best_delta
+        n_edges, lam, delta, gap = sparsity.n_edges, sparsity.lam, sparsity.delta, self.source.gap
+        if lam is None and n_edges is None:
+            n_edges = len(supported_pairs(self.data, sparsity.fdr)[0])
         path = self.path.with_delta(delta)
-        lam = lam or path.nearest_lam_for_edges(sparsity.n_edges or 0)
+        lam = lam or path.nearest_lam_for_edges(n_edges or 0)
         notes = (f"its projection is certified to within {gap:.1%} of the best.",) * (gap > GAP)
         return Selection(*path.edges(lam), lam, delta, notes)
 

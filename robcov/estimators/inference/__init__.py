@@ -2,6 +2,15 @@
 
 from robcov.estimators.inference.edges import EdgeEvidence, edge_evidence, supported_pairs
 from robcov.estimators.inference.residuals import Residuals
-from robcov.estimators.inference.significance import FDR, p_values, q_values
+from robcov.estimators.inference.significance import FDR, MOST_FDR, p_values, q_values
 
-__all__ = ["FDR", "EdgeEvidence", "Residuals", "edge_evidence", "p_values", "q_values", "supported_pairs"]
+__all__ = [
+    "FDR",
+    "MOST_FDR",
+    "EdgeEvidence",
+    "Residuals",
+    "edge_evidence",
+    "p_values",
+    "q_values",
+    "supported_pairs",
+]

@@ -84,3 +84,12 @@ def supported_pairs(data: Observations, fdr: float = FDR) -> tuple[Ints, Ints]:
     """The rows and columns of all pairs with q ≤ `fdr`."""
     tests = _tests(data)
     return np.divmod(tests.codes[tests.q <= fdr], data.values.shape[1])
+
+
+def least_detectable(data: Observations, fdr: float = FDR) -> float:
+    """The partial correlation that a typical pair needs to be the first that is supported."""
+    residuals = _tests(data).selection.residuals
+    df = np.median(residuals.degrees_of_freedom(residuals.unit, np.roll(residuals.unit, 1, axis=0)))
+    return float(
+        intervals(np.zeros(1), np.full(1, df), fdr / max(math.comb(len(residuals.unit), 2), 1))[1][0]
+    )

@@ -1,6 +1,10 @@
 """What the tests found, and how, in words."""
 
+import math
+
+from robcov.estimators.inference.edges import least_detectable
 from robcov.estimators.network import Network
+from robcov.estimators.observations import Observations
 from robcov.messages import counted
 
 
@@ -13,6 +17,21 @@ def support_sentence(network: Network, fdr: float) -> str:
         return f"The one connection is {'' if n_supported else 'not '}supported {at}."
     share = {0: "none of the", len(network): "all"}.get(n_supported, f"{n_supported:,} of the")
     return f"The data support {share} {counted(len(network), 'connection')} {at}."
+
+
+def why_nothing(data: Observations, fdr: float) -> str:
+    """The note of an automatic network without edges."""
+    least, n_pairs = least_detectable(data, fdr), math.comb(data.values.shape[1], 2)
+    reason = (
+        f"Among {counted(n_pairs, 'pair')}, these samples can show only a partial correlation beyond about "
+        f"±{least:.2f}"
+        if least < 0.995
+        else "There are too few independent samples to show one"
+    )
+    return (
+        f"no connection is supported at a false discovery rate of {100 * fdr:.3g}%. {reason}. Try fewer "
+        "genes, more samples or a higher rate, or ask for a number of connections to see the likeliest."
+    )
 
 
 def methods_sentence(fdr: float) -> str:

@@ -5,7 +5,7 @@ from scipy.special import betainc, stdtrit
 
 from robcov.estimators.arrays import Floats
 
-FDR = 0.05
+FDR, MOST_FDR = 0.05, 0.5
 
 
 def p_values(correlations: Floats, df: Floats) -> Floats:

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from robcov.estimators.arrays import check_number, checked_samples
 from robcov.estimators.base import Estimator
+from robcov.estimators.inference import FDR, MOST_FDR, supported_pairs
 from robcov.estimators.method import Fit, Method, Selection, Sparsity
 from robcov.estimators.observations import Observations
 from robcov.estimators.scaling import reciprocal, robust_location_scale, with_ridge
@@ -17,12 +18,13 @@ class StableFit(Fit):
     def __init__(self, data: Observations) -> None:
         self.data, self.ranking = data, rank_edges(data.values, data.groups)
         self.correlation = self.ranking.correlation
-        self.definite = with_ridge(self.correlation, len(data.values))
+        self.definite = with_ridge(self.correlation, data.n_effective)
 
     def select(self, sparsity: Sparsity) -> Selection:
-        """λ means nothing to this method: given one, it chooses its own number of edges."""
-        n_edges = self.ranking.chosen if sparsity.n_edges is None else sparsity.n_edges
-        return Selection(*np.sort(self.ranking.top(n_edges), axis=0))
+        """λ means nothing to this method: without a number of edges, it keeps the supported pairs."""
+        if sparsity.n_edges is None:
+            return Selection(*supported_pairs(self.data, sparsity.fdr))
+        return Selection(*np.sort(self.ranking.top(sparsity.n_edges), axis=0))
 
 
 STABLE = Method(
@@ -41,6 +43,8 @@ class StableNetwork(Estimator):
         The number of edges. By default, as many as the data support.
     random_state : int, default=0
         Without effect, since no step is random.
+    fdr : float, default=0.05
+        The false discovery rate at which an edge counts as supported.
 
     Attributes
     ----------
@@ -48,7 +52,7 @@ class StableNetwork(Estimator):
     adjacency_ : bool ndarray of shape (p, p)
         A constant variable has no edges.
     partial_correlation_, precision_ : ndarray of shape (p, p)
-        Refitted without a penalty on the chosen edges.
+        The first holds the numbers of `network_`. The second is refitted without a penalty on its edges.
 
     Examples
     --------
@@ -56,16 +60,18 @@ class StableNetwork(Estimator):
     Network (stable): 9 edges among 10 genes
     """
 
-    def __init__(self, n_edges: int | None = None, random_state: int = 0) -> None:
+    def __init__(self, n_edges: int | None = None, random_state: int = 0, *, fdr: float = FDR) -> None:
         self.n_edges = n_edges
         self.random_state = random_state
+        self.fdr = fdr
 
     def fit(self, X: ArrayLike, y: None = None, groups: ArrayLike | None = None) -> Self:
         """`groups` names each sample's subject, so that repeated samples are not taken for new evidence."""
+        check_number("fdr", self.fdr, at_most=MOST_FDR)
         if self.n_edges is not None:
             check_number("n_edges", self.n_edges, above=-1, at_most=MAX_RANKED, whole=True)
         fit = StableFit(Observations(checked_samples(self, X), groups))
-        self._set_network(network := fit.network(Sparsity(self.n_edges), "stable"))
+        self._set_network(network := fit.network(Sparsity(self.n_edges, fdr=self.fdr), "stable"))
         self.partial_correlation_ = network.matrix(network.weights) + np.eye(len(network.genes))
         units = reciprocal(robust_location_scale(fit.data.values)[1])
         self.precision_ = fit.precision(network) * np.outer(units, units)

@@ -14,7 +14,6 @@ from robcov import (
     aclime,
 )
 from robcov.estimators.aclime.cross_validation import held_out_folds
-from robcov.estimators.scaling import partial_correlation
 from robcov.settings import PILOTS
 from robcov.simulation import draw, edge_recovery, make_model
 
@@ -47,11 +46,12 @@ def test_without_standardising_it_is_the_printed_estimator():
 
 
 @pytest.mark.parametrize("pilot", [*PILOTS, LedoitWolf()])
-def test_every_pilot_can_be_cross_validated(pilot):
+def test_every_pilot_can_be_tuned_and_cross_validated(pilot):
     model = make_model("scale-free", 5, seed=1)
-    fitted = ACLIME(pilot, refit=True, n_folds=3).fit(draw(model, 400))
+    fitted = ACLIME(pilot, refit=True, n_folds=3).fit(X := draw(model, 400))
     assert edge_recovery(fitted.adjacency_, model.adjacency).recall == 1
-    assert (fitted.lam_, fitted.delta_) == (fitted.curve_.best_lam, fitted.curve_.best_delta)
+    best = ACLIME(pilot, lam=fitted.curve_.best_lam, delta=fitted.curve_.best_delta).fit(X)
+    assert edge_recovery(best.adjacency_, model.adjacency).recall == 1
 
 
 @pytest.mark.parametrize("n_edges", [3, 19, 120])
@@ -63,16 +63,14 @@ def test_the_refit_is_the_maximum_likelihood_fit_on_the_edges(n_edges):
     np.testing.assert_array_equal(fitted.precision_ != 0, free)
     np.testing.assert_allclose(np.linalg.inv(fitted.precision_)[free], covariance[free], rtol=1e-4)
     assert np.linalg.eigvalsh(fitted.precision_)[0] > 0
-    shown = ACLIME("sample", n_edges=n_edges).fit(X).partial_correlation_
-    np.testing.assert_allclose(shown, partial_correlation(fitted.precision_))
 
 
 def test_an_outlier_does_not_capture_the_cross_validation():
     X = draw(MODEL, 300)
-    clean = ACLIME(delta=2, refit=True).fit(X)
+    clean = ACLIME(delta=2, refit=True).fit(X).curve_
     X[0, :5] = 1e9
     spoilt = ACLIME(delta=2, refit=True).fit(X)
-    assert spoilt.lam_ == pytest.approx(clean.lam_, rel=0.25)
+    assert spoilt.curve_.best_lam == pytest.approx(clean.best_lam, rel=0.25)
     assert edge_recovery(spoilt.adjacency_, MODEL.adjacency).f1 > 0.8
 
 
