@@ -28,7 +28,8 @@ class Sparsity:
 
     @classmethod
     def of(cls, tuning: Tuning) -> Self:
-        return cls(None if tuning.lam else tuning.edges or None, tuning.lam, tuning.delta)
+        n_edges = None if tuning.lam else tuning.edges or None
+        return cls(n_edges, tuning.lam, tuning.delta, FDR if n_edges else tuning.fdr)
 
 
 @dataclass(frozen=True, eq=False)
