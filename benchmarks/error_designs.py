@@ -57,7 +57,9 @@ def planted(study: str, rng: np.random.Generator) -> Case:
     X, genes = shared + rest, np.sort(rng.choice(shared.shape[1], P, replace=False))
     X[:, genes] = shared[:, genes] + draw(model, len(X), seed=rng) * rest[:, genes].std(axis=0)
     table = pd.DataFrame(X).rename(columns="g{:04}".format)
-    analysis = robcov.analyze(table, genes={"pathways": [{"name": "tree", "genes": list(table.columns[genes])}]})
+    analysis = robcov.analyze(
+        table, genes={"pathways": [{"name": "tree", "genes": list(table.columns[genes])}]}
+    )
     assert list(analysis.genes) == list(table.columns[genes])
     return Case(analysis.observations, model)
 
@@ -93,7 +95,9 @@ def designs(studies: list[str]) -> dict[str, Design]:
             for kind in ("t", "contaminated-skewed-t", "bad samples", "bad cells")
         },
         **{
-            f"{'scale-free' if shared else 'no graph'}, {m} subjects × {each}": partial(repeated, m, each, shared)
+            f"{'scale-free' if shared else 'no graph'}, {m} subjects × {each}": partial(
+                repeated, m, each, shared
+            )
             for shared in (True, False)
             for m, each in ((40, 2), (16, 8))
         },

@@ -48,7 +48,9 @@ def debiased_lasso(X: Floats) -> Floats:
         others, sd, slopes = np.arange(p) != v, 1.0, np.zeros(p - 1)
         rest, known = Z[:, others], {"precompute": gram[np.ix_(others, others)], "Xy": gram[others, v]}
         for _ in range(5):
-            slopes = lasso_path(rest, Z[:, v], alphas=[level * sd], coef_init=slopes, check_input=False, tol=1e-3, **known)[1][:, 0]
+            slopes = lasso_path(
+                rest, Z[:, v], alphas=[level * sd], coef_init=slopes, check_input=False, tol=1e-3, **known
+            )[1][:, 0]
             residual = Z[:, v] - rest @ slopes
             sd = residual.std()
         theta[v, others] = -slopes

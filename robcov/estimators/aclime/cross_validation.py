@@ -1,7 +1,7 @@
 """λ and δ judged on held-out samples, by a loss that an outlier cannot capture."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Self
 
@@ -76,7 +76,9 @@ class Fold:
         rest = data.part(~held_out)
         training = aclime_input(pilot, rest.values, standardize, rest.groups)
         moments = held_out_moments(data.values, held_out, training.scale)
-        return cls(training.ridged, training.path(epsilon=epsilon), moments)
+        return cls(
+            training.ridged, replace(training, n_samples=rest.n_effective).path(epsilon=epsilon), moments
+        )
 
     def loss(self, lam: float, delta: float, refit: bool) -> tuple[float, Self]:
         """The fold comes back too, because on a cluster it is a copy whose path has grown."""

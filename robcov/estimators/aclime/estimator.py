@@ -90,7 +90,7 @@ class ACLIME(Estimator):
 
     def fit(self, X: ArrayLike, y: None = None, groups: ArrayLike | None = None) -> Self:
         """`groups` names each sample's subject, so that repeated samples are not taken for new evidence."""
-        values = checked_samples(self, X)
+        values = checked_samples(self, X, groups=groups)
         self._check_options()
         varying = np.ptp(values, axis=0) > 0
         if not varying.any():

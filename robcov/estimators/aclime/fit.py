@@ -1,7 +1,7 @@
 """ACLIME as a method: pilot, projection and path, at a given λ or at that of a number of edges."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -39,7 +39,7 @@ class AclimeFit(Fit):
     def __post_init__(self) -> None:
         self.source = aclime_input(self.pilot, self.data.values, self.standardize, self.data.groups)
         self.correlation, self.definite = self.source.pilot, self.source.ridged
-        self.path = self.source.path(epsilon=self.epsilon)
+        self.path = replace(self.source, n_samples=self.data.n_effective).path(epsilon=self.epsilon)
 
     @property
     def cross_validation(self) -> Callable[[], Curve]:

@@ -6,57 +6,100 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
+from robcov import progress
 from robcov.estimators.arrays import Floats, Ints
 from robcov.estimators.inference.residuals import Residuals, unit_rows
 from robcov.estimators.scaling import rate
 from robcov.estimators.stable.neighbourhoods import fit_neighbourhoods
+from robcov.lazy import cached_property
 
-PENALTY = 1.1  # in units of √(log p / n)
+PENALTY = 1.0  # of the lasso, in units of the residual's standard deviation times √(log p / n)
+MOST_NEIGHBOURS = 25
+RIDGE = 35.0  # on a variable that only the other end's lasso chose
+RIDGE_A_SAMPLE = 0.6  # less with few samples, where the lasso misses more
+RELIEF = 0.2  # a lasso coefficient of this many penalties divides the ridge by e
+MOST_GAIN = 2.0  # the ridge may multiply the t of least squares by this at most
 _CELLS = 2_000_000  # gathered at once
-_RIDGE = 1e-9  # for duplicate variables
+_TINY = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
 class DoubleSelection:
-    """Row v of `neighbours` marks the variables that the lasso chose for variable v."""
+    """Row v of `neighbours` holds the sizes of variable v's lasso coefficients, in units of its penalty."""
 
     residuals: Residuals
     neighbours: sparse.csr_array
 
     @classmethod
     def of(cls, residuals: Residuals) -> Self:
-        p, correlation = len(residuals.unit), residuals.unit @ residuals.unit.T
+        balanced = residuals.balanced
+        p, correlation = len(balanced.unit), balanced.unit @ balanced.unit.T
         np.fill_diagonal(correlation, 1.0)
-        penalty = PENALTY * rate(max(int(residuals.dimension), 1), p)
-        fit = fit_neighbourhoods(correlation, np.full(p, penalty), sparse.csr_array((p, p)))
-        return cls(residuals, sparse.csr_array(fit.coefficients != 0))
+        level, unrelieved = PENALTY * rate(1, p) / np.sqrt(balanced.n_independent), sparse.csr_array((p, p))
+        penalties = level * fit_neighbourhoods(correlation, level, unrelieved).residual_sd
+        sizes = abs(fit_neighbourhoods(correlation, penalties, unrelieved).coefficients)
+        return cls(residuals, _largest(sparse.csr_array(sparse.diags_array(1 / penalties) @ sizes)))
 
-    @property
+    @cached_property
     def candidates(self) -> tuple[Ints, Ints]:
-        """The pairs of which one end was chosen for the other."""
-        rows, columns = sparse.triu(self.neighbours + self.neighbours.T, 1).nonzero()
-        return rows.astype(np.int64), columns.astype(np.int64)
+        """The pairs of which one end was chosen for the other, the largest coefficients first."""
+        pairs = sparse.triu(self.neighbours + self.neighbours.T, 1)
+        order = np.argsort(-pairs.data, kind="stable")
+        return pairs.row[order].astype(np.int64), pairs.col[order].astype(np.int64)
 
     def test(self, rows: Ints, columns: Ints) -> Floats:
-        """Three rows: each pair's correlation, its partial correlation, and that one's degrees of freedom."""
-        unit, result = self.residuals.unit, np.empty((3, len(rows)))
-        pair, given = (self.neighbours[rows] + self.neighbours[columns]).nonzero()
-        others = (given != rows[pair]) & (given != columns[pair])
-        given, sizes = given[others], np.bincount(pair[others], minlength=len(rows))
+        """Four rows: each pair's correlation, partial correlation, degrees of freedom and gain.
+
+        The gain is how many times as precise the partial correlation is as that of least squares.
+        """
+        plain, result = self.residuals.unit, np.empty((4, len(rows)))
+        # As real and imaginary parts, both ends' coefficients stand side by side.
+        both = (self.neighbours[rows] + 1j * self.neighbours[columns]).tocoo()
+        others = (both.col != rows[both.row]) & (both.col != columns[both.row])
+        given, coefficients = both.col[others], both.data[others]
+        ridge = min(RIDGE, RIDGE_A_SAMPLE * self.residuals.dimension)
+        ridges = ridge * np.exp(-np.array([coefficients.real, coefficients.imag]) / RELIEF)
+        sizes = np.bincount(both.row[others], minlength=len(rows))
         starts = np.cumsum(sizes) - sizes
         for size in np.unique(sizes):
             alike = np.flatnonzero(sizes == size)
-            for batch in np.array_split(alike, 1 + len(alike) * (size + 2) * unit.shape[1] // _CELLS):
-                ends = unit[np.c_[rows[batch], columns[batch]]]
-                first, second = _left_over(ends, unit[given[starts[batch, None] + np.arange(size)]])
-                result[:2, batch] = np.clip(
-                    [np.vecdot(ends[:, 0], ends[:, 1]), np.vecdot(first, second)], -1, 1
-                )
-                result[2, batch] = self.residuals.degrees_of_freedom(first, second, size)
+            for batch in np.array_split(alike, 1 + len(alike) * (size + 2) * plain.shape[1] // _CELLS):
+                ends, places = np.c_[rows[batch], columns[batch]], starts[batch, None] + np.arange(size)
+                result[0, batch] = np.clip(np.vecdot(plain[ends[:, 0]], plain[ends[:, 1]]), -1, 1)
+                result[1:, batch] = _regress(self.residuals.balanced, ends, given[places], ridges[:, places])
+            if len(rows) * plain.shape[1] > _CELLS:
+                progress.report("Testing the connections", np.mean(sizes <= size))
         return result
 
 
-def _left_over(ends: Floats, given: Floats) -> Floats:
-    """Both ends of each pair after least squares on its given variables, as unit rows."""
-    slopes = np.linalg.solve(given @ given.mT + _RIDGE * np.eye(given.shape[1]), given @ ends.mT)
-    return unit_rows(ends - slopes.mT @ given, 1e-6).swapaxes(0, 1)
+def _largest(sizes: sparse.csr_array) -> sparse.csr_array:
+    for row in np.flatnonzero(np.diff(sizes.indptr) > MOST_NEIGHBOURS):
+        entries = sizes.data[sizes.indptr[row] : sizes.indptr[row + 1]]
+        entries[np.argsort(entries)[:-MOST_NEIGHBOURS]] = 0
+    sizes.eliminate_zeros()
+    return sizes
+
+
+def _regress(residuals: Residuals, ends: Ints, given: Ints, ridges: Floats) -> tuple[Floats, Floats, Floats]:
+    """Regress each end on the other and on the given variables, whose slopes have the end's `ridges`.
+
+    The leading axes below are: the first end as the response, the second, and plain least squares; the pairs.
+    """
+    Y, X, size = residuals.unit[ends], residuals.unit[given], given.shape[1]
+    ridges, cross = np.concatenate([ridges, np.zeros_like(ridges[:1])]) + _TINY, X @ Y.mT
+    inverse = np.linalg.inv(X @ X.mT + ridges[..., None] * np.eye(size))
+    slopes, used = inverse @ cross, size - np.vecdot(np.diagonal(inverse, axis1=-2, axis2=-1), ridges)
+    left = Y @ Y.mT - cross.mT @ slopes
+    variances = np.maximum(np.diagonal(left, axis1=-2, axis2=-1), _TINY)
+    r = np.clip(left[..., 0, 1] / np.sqrt(variances.prod(axis=-1)), -1 + 1e-15, 1 - 1e-15)
+
+    unexplained = unit_rows(Y - slopes[:2].mean(axis=0).mT @ X, 1e-6)
+    df = residuals.degrees_of_freedom(unexplained[:, 0], unexplained[:, 1], used[:2].mean(axis=0))
+    room = np.maximum(residuals.dimension - used, 1)
+    ratio, plain = np.mean(r[:2] / np.sqrt(1 - r[:2] ** 2), axis=0), r[2] / np.sqrt(1 - r[2] ** 2)
+    most = MOST_GAIN * plain * np.sign(ratio) * np.sqrt(room[2] / room[:2].mean(axis=0))
+    ratio = np.sign(ratio) * np.clip(most, 0, np.abs(ratio))
+    # The ridge leaves more of the predictor's variance to estimate its slope from.
+    kept = np.array([variances[0, :, 1] / variances[2, :, 1], variances[1, :, 0] / variances[2, :, 0]])
+    gain = np.maximum(np.sqrt(kept * room[2] / room[:2]).mean(axis=0), 1)
+    return ratio / np.hypot(ratio, gain), df, gain

@@ -2,19 +2,20 @@
 
 import math
 from dataclasses import dataclass
-from typing import Self
 from weakref import WeakKeyDictionary
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from robcov.estimators.arrays import Floats, Ints
 from robcov.estimators.inference.double_selection import DoubleSelection
 from robcov.estimators.inference.residuals import Residuals
-from robcov.estimators.inference.significance import FDR, intervals, p_values, q_values
+from robcov.estimators.inference.significance import FDR, amplified, intervals, p_values, q_values
 from robcov.estimators.observations import Observations
 
 MISS_RATE = 0.05  # of the intervals
+ROUND = 2000  # candidates that are tested together
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,25 +36,29 @@ class EdgeEvidence:
         return {name: values for name, values in vars(self).items() if name != "df"}
 
 
-@dataclass(frozen=True, eq=False)
 class _Tests:
-    """The candidates' sorted `codes`, with a column of `results` for each. Other pairs have q = 1."""
+    """The `q` of each candidate, and the results of all pairs that were asked about, by their codes."""
 
-    selection: DoubleSelection
-    codes: Ints
-    results: Floats
-    q: Floats
-    level: float
-    """Of an interval, so that those of the supported pairs miss at `MISS_RATE` (false coverage rate)."""
+    def __init__(self, data: Observations) -> None:
+        self.selection, self.p = DoubleSelection.of(Residuals.of(data)), data.values.shape[1]
+        self.n_pairs = max(math.comb(self.p, 2), 1)
+        self._results: dict[int, Floats] = {}
+        rows, columns = self.selection.candidates
+        codes, p = rows * self.p + columns, np.empty(0)
+        # The likeliest come first, so the rest can be left at p = 1 once a whole round finds next to nothing.
+        for start in range(0, len(codes), ROUND):
+            _, partial, df, gain = self.results(codes[start : start + ROUND])
+            p = np.append(p, p_values(amplified(partial, gain), df))
+            if np.mean(q_values(p, self.n_pairs)[start:] <= FDR) < 0.01:
+                break
+        self.q = pd.Series(q_values(p, self.n_pairs), codes[: len(p)])
+        # So that the supported pairs' intervals miss at `MISS_RATE`: the false coverage rate.
+        self.level = MISS_RATE * max(np.sum(self.q <= MISS_RATE), 1) / self.n_pairs
 
-    @classmethod
-    def of(cls, data: Observations) -> Self:
-        selection, p = DoubleSelection.of(Residuals.of(data)), data.values.shape[1]
-        rows, columns = selection.candidates
-        codes, n_pairs = np.sort(rows * p + columns), max(math.comb(p, 2), 1)
-        results = selection.test(*np.divmod(codes, p))
-        q = q_values(p_values(*results[1:]), n_pairs)
-        return cls(selection, codes, results, q, MISS_RATE * max(np.sum(q <= MISS_RATE), 1) / n_pairs)
+    def results(self, codes: Ints) -> Floats:
+        if new := [code for code in codes.tolist() if code not in self._results]:
+            self._results.update(zip(new, self.selection.test(*np.divmod(new, self.p)).T, strict=True))
+        return np.reshape([self._results[code] for code in codes.tolist()], (-1, 4)).T
 
 
 _made: WeakKeyDictionary[Observations, _Tests] = WeakKeyDictionary()
@@ -61,35 +66,25 @@ _made: WeakKeyDictionary[Observations, _Tests] = WeakKeyDictionary()
 
 def _tests(data: Observations) -> _Tests:
     """Shared by all methods, for as long as the observations live."""
-    return _made.get(data) or _made.setdefault(data, _Tests.of(data))
+    return _made.get(data) or _made.setdefault(data, _Tests(data))
 
 
 def edge_evidence(data: Observations, rows: ArrayLike, columns: ArrayLike) -> EdgeEvidence:
     """The evidence for a direct dependence in any pairs of variables, corrected over all pairs of `data`."""
-    tests, p = _tests(data), data.values.shape[1]
-    low, high = np.sort(np.array([rows, columns], dtype=np.int64), axis=0)
-    places = np.searchsorted(tests.codes, low * p + high)
-    known = np.append(tests.codes, -1)[places] == low * p + high
-    results, q = np.empty((3, len(low))), np.ones(len(low))
-    results[:, known], q[known] = tests.results[:, places[known]], tests.q[places[known]]
-    if not known.all():
-        results[:, ~known] = tests.selection.test(low[~known], high[~known])
-    correlation, partial, df = results
-    return EdgeEvidence(
-        partial, *intervals(partial, df, tests.level), correlation, p_values(partial, df), q, df
-    )
+    tests, (low, high) = _tests(data), np.sort(np.array([rows, columns], dtype=np.int64), axis=0)
+    correlation, partial, df, gain = tests.results(codes := low * tests.p + high)
+    p, q = p_values(amplified(partial, gain), df), tests.q.reindex(codes, fill_value=1.0).to_numpy()
+    return EdgeEvidence(partial, *intervals(partial, df, tests.level, gain), correlation, p, q, df)
 
 
 def supported_pairs(data: Observations, fdr: float = FDR) -> tuple[Ints, Ints]:
     """The rows and columns of all pairs with q ≤ `fdr`."""
     tests = _tests(data)
-    return np.divmod(tests.codes[tests.q <= fdr], data.values.shape[1])
+    return np.divmod(np.sort(tests.q.index[tests.q <= fdr]), tests.p)
 
 
 def least_detectable(data: Observations, fdr: float = FDR) -> float:
     """The partial correlation that a typical pair needs to be the first that is supported."""
-    residuals = _tests(data).selection.residuals
-    df = np.median(residuals.degrees_of_freedom(residuals.unit, np.roll(residuals.unit, 1, axis=0)))
-    return float(
-        intervals(np.zeros(1), np.full(1, df), fdr / max(math.comb(len(residuals.unit), 2), 1))[1][0]
-    )
+    tests = _tests(data)
+    df = np.median(tests.selection.residuals.balanced.n_independent, keepdims=True) - 1
+    return float(intervals(np.zeros(1), df, fdr / tests.n_pairs)[1][0])

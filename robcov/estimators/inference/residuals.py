@@ -1,6 +1,6 @@
 """The values as a test sees them: cleaned, free of the covariates, and with their degrees of freedom."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -11,6 +11,7 @@ from robcov.estimators.arrays import Floats
 from robcov.estimators.observations import Observations
 from robcov.estimators.pilots.weighted import clean_samples
 from robcov.estimators.scaling import reciprocal, robust_location_scale
+from robcov.lazy import cached_property
 
 _NOTHING_LEFT = 1e-7  # of a variable's length
 
@@ -36,6 +37,27 @@ class Residuals:
         unit = unit_rows(left, _NOTHING_LEFT * np.linalg.norm(cleaned.values, axis=0))
         dimension = min(n - basis.shape[1], data.n_effective - 1) - np.count_nonzero(weights == 0)
         return cls(unit, max(dimension, 0), _between_subjects(data, weights, basis))
+
+    @cached_property
+    def balanced(self) -> Self:
+        """Differences between subjects scaled down, so that they count as much as those within.
+
+        That is generalised least squares. It goes only as far as the variables also depend on one another
+        within subjects, which technical repeats do not.
+        """
+        if not 0 < (k := self.between.shape[1]) < self.dimension - 1:
+            return self
+        scores = self.unit @ self.between
+        within, freedom = self.unit - scores @ self.between.T, self.dimension - k
+        evening = np.sum(within**2) * k / max(np.sum(scores**2) * freedom, 1e-300)
+        ratio = max(_dependence(scores, k) / max(_dependence(within, freedom), 1e-12), 1)
+        factor = np.sqrt(min(evening * np.sqrt(ratio), 1))
+        return replace(self, unit=unit_rows(within + factor * scores @ self.between.T))
+
+    @property
+    def n_independent(self) -> Floats:
+        """How many independent samples each variable is worth, beside others that are like it."""
+        return np.maximum(self.dimension / self._inflation(self.unit, self.unit), np.ones(len(self.unit)))
 
     def degrees_of_freedom(self, first: Floats, second: Floats, n_given: np.ndarray | int = 0) -> Floats:
         """Of Student's t for the correlation of unit rows, once `n_given` variables are regressed out."""
@@ -64,6 +86,12 @@ def unit_rows(rows: Floats, least: Floats | float = _NOTHING_LEFT**2) -> Floats:
     """A row no longer than `least` is rounding error, and becomes zero."""
     lengths = np.linalg.norm(rows, axis=-1)
     return np.ascontiguousarray(rows * reciprocal(lengths * (lengths > least))[..., None])
+
+
+def _dependence(rows: Floats, freedom: float) -> float:
+    """The mean squared correlation of two rows, beyond that of chance."""
+    unit, p = unit_rows(rows), max(np.count_nonzero(rows.any(axis=1)), 2)
+    return float((np.sum((unit.T @ unit) ** 2) - p) / (p * (p - 1)) - 1 / freedom)
 
 
 def _between_subjects(data: Observations, weights: Floats, basis: Floats) -> Floats:

@@ -20,9 +20,16 @@ def q_values(p: Floats, n_tests: int | None = None) -> Floats:
     return np.minimum(q, 1)
 
 
-def intervals(correlations: Floats, df: Floats, level: float) -> tuple[Floats, Floats]:
+def intervals(
+    correlations: Floats, df: Floats, level: float, gain: Floats | float = 1.0
+) -> tuple[Floats, Floats]:
     """Symmetric in Fisher's z, and just so wide that they leave out zero when p < `level`."""
     usable = np.maximum(df, 1)
     reach = np.where(df >= 1, np.arcsinh(-stdtrit(usable, level / 2) / np.sqrt(usable)), np.inf)
-    z = np.arctanh(np.clip(correlations, -1 + 1e-15, 1 - 1e-15))
-    return np.tanh(z - reach), np.tanh(z + reach)
+    z = np.arctanh(np.clip(amplified(correlations, gain), -1 + 1e-15, 1 - 1e-15))
+    return amplified(np.tanh(z - reach), 1 / gain), amplified(np.tanh(z + reach), 1 / gain)
+
+
+def amplified(correlations: Floats, gain: Floats | float) -> Floats:
+    """The correlations whose t is `gain` times as large."""
+    return gain * correlations / np.sqrt(1 + (gain**2 - 1) * correlations**2)

@@ -11,12 +11,12 @@ from robcov.estimators.inference import FDR, MOST_FDR, supported_pairs
 from robcov.estimators.method import Fit, Method, Selection, Sparsity
 from robcov.estimators.observations import Observations
 from robcov.estimators.scaling import reciprocal, robust_location_scale, with_ridge
-from robcov.estimators.stable.ranking import MAX_RANKED, rank_edges
+from robcov.estimators.stable.ranking import MAX_RANKED, rank_pairs
 
 
 class StableFit(Fit):
     def __init__(self, data: Observations) -> None:
-        self.data, self.ranking = data, rank_edges(data.values, data.groups)
+        self.data, self.ranking = data, rank_pairs(data)
         self.correlation = self.ranking.correlation
         self.definite = with_ridge(self.correlation, data.n_effective)
 
@@ -70,7 +70,7 @@ class StableNetwork(Estimator):
         check_number("fdr", self.fdr, at_most=MOST_FDR)
         if self.n_edges is not None:
             check_number("n_edges", self.n_edges, above=-1, at_most=MAX_RANKED, whole=True)
-        fit = StableFit(Observations(checked_samples(self, X), groups))
+        fit = StableFit(Observations(checked_samples(self, X, groups=groups), groups))
         self._set_network(network := fit.network(Sparsity(self.n_edges, fdr=self.fdr), "stable"))
         self.partial_correlation_ = network.matrix(network.weights) + np.eye(len(network.genes))
         units = reciprocal(robust_location_scale(fit.data.values)[1])

@@ -95,7 +95,9 @@ class AdaptiveThresholding(Estimator):
         """`groups` names each sample's subject; a subject stays within one fold."""
         check_choice("rule", self.rule, RULES)
         check_number("n_folds", self.n_folds, above=1, whole=True)
-        values = checked_samples(self, X, min_samples=4 if self.lam is None else 2)
+        values = checked_samples(
+            self, X, min_samples=4 if self.lam is None else 2, groups=groups, keep_variances=True
+        )
         pilot = make_pilot(
             self.pilot, epsilon=self.epsilon, standardize=self.standardize, random_state=self.random_state
         )

@@ -29,7 +29,10 @@ def test_follows_the_estimator_protocol(estimator, check):
 
 @pytest.mark.parametrize("pilot", ["sample", "huber", "kendall", "median-of-means", "weighted"])
 def test_units_offsets_and_order_change_no_edge(pilot):
-    X, rng = Analysis().replace(source={"study": "bladder"}).values, np.random.default_rng(0)
+    X, rng = (
+        Analysis().replace(source={"study": "bladder"}, preparation={"correct": False}).values,
+        np.random.default_rng(0),
+    )
     genes, units = rng.permutation(X.shape[1]), 10 ** rng.uniform(-6, 6, X.shape[1])
     moved = ((X + rng.normal(0, 50, X.shape[1])) * units)[rng.permutation(len(X))][:, genes]
     plain, other = ACLIME(pilot, n_edges=100).fit(X), ACLIME(pilot, n_edges=100).fit(moved)

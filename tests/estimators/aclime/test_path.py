@@ -51,7 +51,7 @@ def test_agrees_with_unequal_variances_where_the_cut_applies(reference):
 
 @pytest.mark.parametrize(("study", "pilot"), [("flu_blood", "sample"), ("bladder", "huber")])
 def test_agrees_with_the_printed_programs_on_real_data(reference, study, pilot):
-    X = Analysis().replace(source={"study": study}).values
+    X = Analysis().replace(source={"study": study}, preparation={"correct": False}).values
     sigma = aclime_input(pilot, X).matrix
     columns = ACLIMEPath(sigma, len(X)).second_stage(0.9)
     for v in (3, 70, 140):
