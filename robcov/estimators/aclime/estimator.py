@@ -47,7 +47,7 @@ class ACLIME(Estimator):
     ----------
     network_ : Network
     precision_, partial_correlation_, adjacency_ : ndarray of shape (p, p)
-        The first is in the data's units. The second holds the numbers of `network_`, which no penalty shrinks.
+        The first is in the data's units. The second holds the partial correlations of `network_`.
     lam_, delta_, gap_ : float
         The constants used, and the certified relative gap of the projection (5).
     curve_ : Curve or None
