@@ -37,12 +37,19 @@ def describe_pair(analysis: Analysis, first: int, second: int) -> Pair:
 
 
 def neighbours(networks: Sequence[Network], gene: int) -> pd.DataFrame:
-    """The gene's partial correlations, one column a method. Partners that more methods find come first."""
-    own = (network.subset(network.touching([gene])) for network in networks)
-    table = pd.DataFrame(
-        {each.method: pd.Series(each.weights, each.genes[each.rows + each.columns - gene]) for each in own}
+    """One row for each gene that any network connects with this one, the best supported first.
+
+    `methods` counts those networks, and `frequency` is the highest among them.
+    """
+    own = [network.subset(network.touching([gene])) for network in networks]
+    edges = pd.concat(
+        pd.DataFrame(each.attributes, each.genes[each.rows + each.columns - gene]) for each in own
     )
-    return table.iloc[np.lexsort((-table.abs().max(axis=1), -table.count(axis=1)))]
+    by_partner = edges.groupby(level=0)
+    table = by_partner.first().assign(methods=by_partner.size())
+    if "frequency" in table:
+        table["frequency"] = by_partner["frequency"].max()
+    return table.sort_values(["q_value", "p_value"], kind="stable")
 
 
 def difference(first: Network, second: Network) -> tuple[Network, Network, Network]:

@@ -17,11 +17,15 @@ def around(gene: str) -> str:
     return f"Around {gene}"
 
 
-def module(number: int) -> str:
+def module(number: int | str) -> str:
     return f"Module {number}"
 
 
-def is_derived(pathway: str | GeneSet) -> bool:
+def has_module(analysis: "Analysis") -> bool:
+    return any(re.fullmatch(module(r"\d+"), each.id) for each in analysis.gene_sets)
+
+
+def _is_derived(pathway: str | GeneSet) -> bool:
     """Whether its genes depend on the study and its preparation."""
     return isinstance(pathway, str) and bool(_DERIVED.fullmatch(pathway))
 
@@ -30,7 +34,7 @@ def chosen_gene_sets(analysis: "Analysis") -> tuple[GeneSet, ...]:
     """Each pathway as a set of genes. A single gene, which makes no network, is joined by its partners."""
     genes = analysis.settings.genes
     files = {file: analysis.files[file] for file in genes.files}
-    listed = genes.replace(pathways=[each for each in genes.pathways if not is_derived(each)])
+    listed = genes.replace(pathways=[each for each in genes.pathways if not _is_derived(each)])
     sets = studies.resolve_pathways(listed, files)  # so that a mistyped name fails early
     if len(genes.pathways) == len(sets) == 1 and len(sets[0].genes) == 1 and not genes.most_variable:
         return (_around(analysis, sets[0].genes[0]),)

@@ -121,10 +121,9 @@ def _own_pairs(file: _PairFile, analysis: "Analysis", whole_study: bool) -> Pair
     columns = []
     for _, cells in file.cells.items():
         codes, names = pd.factorize(cells)
-        either = zip(map(key, names), _symbols(names, organism), strict=True)
-        columns.append(
-            np.array([lookup.get(name) or lookup.get(symbol, "") for name, symbol in either])[codes]
-        )
+        spellings = zip(names, map(key, names), _symbols(names, organism), strict=True)
+        genes = [next(filter(None, map(lookup.get, each)), "") for each in spellings]
+        columns.append(np.array(genes)[codes])
     found = [np.count_nonzero(column) for column in columns]
     best = _likeliest_columns(file.cells, found)
     if len(best) < 2 or not found[best[1]]:
@@ -132,8 +131,8 @@ def _own_pairs(file: _PairFile, analysis: "Analysis", whole_study: bool) -> Pair
             f"{file.name} does not have two columns of this study's genes, whose names are such as "
             f"{listed(analysis.prepared.unadjusted.columns[:3])}. Give one pair of genes on each line."
         )
-    genes = _genes(analysis, whole_study)
-    return _among(genes, *(genes.get_indexer(columns[at]) for at in best), source=file.name)
+    wanted = _genes(analysis, whole_study)
+    return _among(wanted, *(wanted.get_indexer(columns[at]) for at in best), source=file.name)
 
 
 def _likeliest_columns(cells: pd.DataFrame, found: list[int]) -> list[int]:

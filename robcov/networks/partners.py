@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 def find_gene(prepared: PreparedStudy, name: str) -> str:
     """The study's gene with this symbol, former symbol, alias, id or full name, in any letter case."""
+    if name in prepared.unadjusted:
+        return name
     [fate] = match_genes(prepared, [GeneSet(name="", genes=(name,))])[0].values()
     [(gene, step)] = fate.items()
     if not step:

@@ -7,8 +7,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.optimize import linear_sum_assignment
-from scipy.spatial.distance import cdist
 
 from robcov.estimators.arrays import Floats, Ints
 from robcov.estimators.method import Sparsity
@@ -17,13 +15,13 @@ from robcov.networks.affinity import affinity
 from robcov.networks.analysis import Analysis
 from robcov.networks.counts import Membership
 from robcov.parallel import serial_blas
+from robcov.plots.placement import ASPECT, MARGIN, fitted, on_circle, packed, shorten_ties, sunflower
 from robcov.plots.style import GREY, PATHWAY_COLOURS, PATHWAY_SYMBOLS
+from robcov.studies.preparation.selection import MOST_VARIABLE
 
-ASPECT = 1.2  # a layout fills [0, ASPECT] × [0, 1]
 SEVERAL = "In several"
 MAX_SPRINGS = 1000  # their time grows with the square of the genes that they move
-_GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
-_MARGIN = 0.06  # room above and below for the pathways' names
+MANY_GENES, MANY_EDGES = 200, 300  # beyond which one pathway is drawn as several groups
 
 
 @dataclass(frozen=True)
@@ -53,15 +51,33 @@ def pathway_layout(analysis: Analysis) -> Layout:
 
 
 def _by_pathway(analysis: Analysis) -> Layout:
-    return arrange(analysis.genes, analysis.table.pathways, affinity(analysis))
+    return arrange(analysis.genes, _drawn_groups(analysis), affinity(analysis))
+
+
+def _drawn_groups(analysis: Analysis) -> Mapping[str, Sequence[str]]:
+    """The pathways. A large set of genes that is compared with no other is split into its communities."""
+    pathways = dict(analysis.table.pathways)
+    crowd = pathways.pop(MOST_VARIABLE, ()) if len(pathways) > 1 else pathways.popitem()[1]
+    elsewhere = set().union(*pathways.values())
+    crowd = tuple(gene for gene in crowd if gene not in elsewhere)
+    if len(crowd) <= MANY_GENES:
+        return analysis.table.pathways
+    from robcov.networks.modules.grouping import groups_of_genes
+
+    groups = groups_of_genes(analysis, crowd)
+    return pathways | {f"{name}{', related' * (name in pathways)}": groups[name] for name in groups}
 
 
 def network_layout(network: Network) -> Layout:
-    """For a network on its own: by pathway if it has several, and otherwise by springs."""
+    """For a network on its own: by pathway if it has several, by community if large, or else by springs."""
     ties = sparse.coo_array(
         (np.ones(len(network)), (network.rows, network.columns)), shape=(len(network.genes),) * 2
     )
     ties = sparse.csr_array(ties + ties.T + 0.01 * sparse.eye_array(len(network.genes)))
+    if len(network.pathways) < 2 and len(network) > MANY_EDGES:
+        from robcov.networks.modules.grouping import groups_of_network
+
+        return arrange(network.genes, groups_of_network(network), ties)
     layout = arrange(network.genes, network.pathways or {"": network.genes}, ties)
     return layout if len(network.pathways) > 1 else _with_springs(layout, [network])
 
@@ -74,7 +90,7 @@ def arrange(
     n_pathways = len(pathways)
     home = np.where(membership.matrix.sum(axis=1) == 1, membership.matrix.argmax(axis=1), n_pathways)
     present, group_of, sizes = np.unique(home, return_inverse=True, return_counts=True)
-    centres, radii = _fitted(*_packed(np.sqrt(sizes) + 0.7))
+    centres, radii = fitted(*packed(np.sqrt(sizes) + 0.7))
     groups = tuple(
         Group(*_identity(list(pathways), index), x, y, radius)
         for index, (x, y), radius in zip(present, centres.tolist(), radii.tolist(), strict=True)
@@ -82,10 +98,9 @@ def arrange(
     members = [np.flatnonzero(group_of == index) for index in range(len(groups))]
     xy = np.empty((len(genes), 2))
     for indices, centre, radius in zip(members, centres, radii, strict=True):
-        xy[indices] = centre + radius * _sunflower(len(indices))
+        xy[indices] = centre + radius * sunflower(len(indices))
     if ties is not None:
-        _gather(xy, members, ties)
-        _trade_places(xy, members, ties)
+        shorten_ties(xy, members, ties)
     return Layout(genes, xy.round(4), group_of, groups)
 
 
@@ -97,69 +112,6 @@ def _identity(names: Sequence[str], index: int) -> tuple[str, str, str]:
         PATHWAY_SYMBOLS[index % len(PATHWAY_SYMBOLS)],
     )
     return names[index], colour, symbol
-
-
-def _on_circle(angles: np.ndarray) -> Floats:
-    return np.column_stack([np.cos(angles), np.sin(angles)])
-
-
-def _sunflower(count: int) -> Floats:
-    """Evenly spread points inside the unit disc."""
-    steps = np.arange(count)
-    radii = np.sqrt(steps + 0.5) / (math.sqrt(count) + 0.7) * (count > 1)
-    return radii[:, None] * _on_circle(steps * _GOLDEN_ANGLE)
-
-
-def _gather(xy: Floats, members: Sequence[Ints], ties: sparse.csr_array) -> None:
-    """Roughly: draw each gene towards its partners, and deal each disc's places out again in that order."""
-    for _ in range(15):
-        wanted = xy
-        for _ in range(4):
-            wanted = (wanted + ties @ wanted / ties.sum(axis=1)[:, None]) / 2
-        for indices in members:
-            spots = xy[indices]
-            xy[indices[_reading_order(wanted[indices])]] = spots[_reading_order(spots)]
-
-
-def _trade_places(xy: Floats, members: Sequence[Ints], ties: sparse.csr_array) -> None:
-    """Finely: let a few genes of a disc at a time exchange places so that their ties are shortest."""
-    random = np.random.default_rng(0)
-    for indices in [*members] * 40:
-        few = random.permutation(indices)[: min(len(indices) // 3 + 1, 120)]
-        own = ties[few]
-        partners = np.unique(own.indices)
-        takers, places = linear_sum_assignment(own[:, partners] @ cdist(xy[partners], xy[few]))
-        xy[few[takers]] = xy[few[places]]
-
-
-def _reading_order(points: Floats) -> Ints:
-    """Strip by strip from the left, and upwards in each: matching two such orders keeps neighbours close."""
-    strips = np.argsort(np.argsort(points[:, 0], kind="stable")) // math.ceil(math.sqrt(len(points)))
-    return np.lexsort((points[:, 1], strips))
-
-
-def _packed(radii: Floats) -> tuple[Floats, Floats]:
-    """Place discs, the largest first, each where it enlarges the picture least."""
-    gap = 0.12 * math.sqrt((radii**2).sum())
-    order, centres = np.argsort(-radii, kind="stable"), np.zeros((len(radii), 2))
-    directions = _on_circle(np.linspace(0, -2 * math.pi, 72, endpoint=False))
-    for count, disc in enumerate(order[1:], 1):
-        others, sizes = centres[order[:count]], radii[order[:count], None]
-        reach = sizes + radii[disc] + gap
-        spots = (others[:, None] + reach[:, None] * directions).reshape(-1, 2)
-        distances = np.linalg.norm(others[:, None] - spots, axis=2)
-        high = np.maximum(spots + radii[disc], (others + sizes).max(axis=0))
-        low = np.minimum(spots - radii[disc], (others - sizes).min(axis=0))
-        cost = ((high - low) / [ASPECT, 1 - 2 * _MARGIN]).max(axis=1) + 0.01 * distances.mean(axis=0)
-        cost[(distances < reach - 1e-9).any(axis=0)] = np.inf
-        centres[disc] = spots[cost.round(6).argmin()]
-    return centres, radii
-
-
-def _fitted(centres: Floats, radii: Floats) -> tuple[Floats, Floats]:
-    low, high = (centres - radii[:, None]).min(axis=0), (centres + radii[:, None]).max(axis=0)
-    scale = 1 / max(((high - low) / [ASPECT - _MARGIN, 1 - 2 * _MARGIN]).max(), 1e-9)
-    return (centres - (low + high) / 2) * scale + [ASPECT / 2, 0.5], radii * scale
 
 
 def force_layout(analysis: Analysis) -> Layout:
@@ -200,5 +152,5 @@ def _spread(xy: Floats) -> Floats:
     """Springs crowd the middle. Keep each gene's direction and rank from it, and fill the picture evenly."""
     offsets = xy - np.median(xy, axis=0)
     ranks = np.argsort(np.argsort(np.linalg.norm(offsets, axis=1)))
-    points = np.sqrt((ranks + 0.5) / len(xy))[:, None] * _on_circle(np.arctan2(offsets[:, 1], offsets[:, 0]))
-    return (points * (1 - _MARGIN) + 1) * [ASPECT / 2, 0.5]
+    points = np.sqrt((ranks + 0.5) / len(xy))[:, None] * on_circle(np.arctan2(offsets[:, 1], offsets[:, 0]))
+    return (points * (1 - MARGIN) + 1) * [ASPECT / 2, 0.5]

@@ -40,9 +40,7 @@ def test_neighbours_and_roles_agree_with_the_graph(analysis):
     network = analysis.networks[1]
     graph, hub = nx.empty_graph(16), int(network.degrees.argmax())
     graph.add_edges_from(pairs(network))
-    assert set(neighbours(analysis.networks, hub)["huber"].dropna().index) == set(
-        analysis.genes[list(graph[hub])]
-    )
+    assert set(neighbours([analysis.network("huber")], hub).index) == set(analysis.genes[list(graph[hub])])
     roles = gene_roles(network)
     np.testing.assert_allclose(roles["betweenness"], list(nx.betweenness_centrality(graph).values()))
     assert roles["community"].isna().tolist() == [degree == 0 for _, degree in graph.degree]

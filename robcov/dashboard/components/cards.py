@@ -5,15 +5,17 @@ from urllib.parse import quote
 
 import numpy as np
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from robcov.dashboard.components import chart
+from robcov.dashboard.components import button_table, chart, partners
 from robcov.dashboard.components.text import plain, small_table
-from robcov.dashboard.runtime import session
+from robcov.dashboard.runtime import analyses, feedback, session
 from robcov.estimators.catalogue import title
 from robcov.estimators.network import Network
 from robcov.networks.analysis import Analysis
 from robcov.networks.details import describe_pair, neighbours
 from robcov.networks.edge_columns import EDGE_COLUMNS
+from robcov.networks.gene_choice import around
 from robcov.plots.details import gene_figure, pair_figure
 from robcov.studies.genes.identity import may_be_human
 from robcov.studies.genes.names import describe_gene
@@ -30,50 +32,62 @@ def choose(genes: Sequence[str]) -> None:
 
 
 def show(analysis: Analysis, focus: Sequence[int], networks: Sequence[Network]) -> None:
-    if not focus:
+    """`focus` holds those of the view's genes that are in the network. Any other of the study gets a card."""
+    genes, sought = analysis.genes[list(dict.fromkeys(focus))].tolist(), session.view().gene
+    if not genes and not (sought and _is_measured(analysis, sought)):
         return
     with st.container(border=True, key="close-up"):
         heading = st.container(horizontal=True, vertical_alignment="center")
-        heading.markdown("#### " + " – ".join(plain(analysis.genes[gene]) for gene in focus), anchors=False)
-        if not session.view().frequency:
+        heading.markdown("#### " + " – ".join(map(plain, genes or [sought])), anchors=False)
+        if len(genes) == 2:
+            _edge(analysis, focus, networks)
+        else:
+            _gene(analysis, (genes or [sought])[0], networks, heading)
+        if genes and not session.view().frequency:
             wish = {"view": {"frequency": True}}
             heading.button("How often is it found again?", on_click=session.update, kwargs=wish)
         heading.button("Close", icon=":material/close:", type="tertiary", on_click=choose, args=([],))
-        if len(set(focus)) == 1:
-            _gene(analysis, focus[0], networks)
-        else:
-            _edge(analysis, focus, networks)
 
 
-def _gene(analysis: Analysis, gene: int, networks: Sequence[Network]) -> None:
-    symbol = analysis.genes[gene]
+def _is_measured(analysis: Analysis, gene: str) -> bool:
+    return gene in analyses.reading(analysis.settings).prepared.unadjusted
+
+
+def _gene(analysis: Analysis, gene: str, networks: Sequence[Network], heading: DeltaGenerator) -> None:
+    homes = [name for name, members in analysis.table.pathways.items() if gene in members]
+    st.markdown(
+        f"{_identity(gene, analysis.study.organism)} · :gray[{plain(' · '.join(homes) or 'not drawn')}]"
+    )
     left, right = st.columns(2, gap="large")
     with left:
-        st.markdown(_identity(symbol, analysis.study.organism))
-        homes = [name for name, members in analysis.table.pathways.items() if symbol in members]
-        st.caption(plain(" · ".join(homes)))
-        chart.show(gene_figure(analysis.table.expression[symbol]), "gene", f"The distribution of {symbol}")
-    with right:
-        partners = neighbours(networks, gene)
-        if partners.empty:
-            st.write("No method connects this gene at the present tuning. Ask for more connections.")
-            return
-        names = [name for name in networks[0].attributes if EDGE_COLUMNS[name].in_lists]
-        rows = [
-            [
-                partner,
-                *(
-                    " · ".join(_cells(each, [gene, each.genes.get_loc(partner)], names)) or "–"
-                    for each in networks
-                ),
-            ]
-            for partner in partners.index
+        if is_drawn := gene in analysis.genes:
+            _neighbours(gene, networks)
+        expression = analysis.table.expression if is_drawn else analysis.prepared.genes([gene])
+        chart.show(gene_figure(expression[gene]), "gene", f"The distribution of {gene}")
+    if _is_measured(analysis, gene):
+        with heading:
+            partners.offer_network(around(gene), "Add its partners")
+        with right, feedback.working():
+            partners.show(analysis, gene)
+
+
+def _neighbours(gene: str, networks: Sequence[Network]) -> None:
+    table = neighbours(networks, networks[0].genes.get_loc(gene))
+    if table.empty:
+        st.write("No method connects this gene at the present tuning. Ask for more connections.")
+        return
+    columns = {name: each for name, each in EDGE_COLUMNS.items() if each.in_lists and name in table}
+    rows = [
+        [
+            partner,
+            *(each.text(edge[name]) for name, each in columns.items()),
+            f"{edge['methods']} of {len(networks)}",
+            partners.marks(edge),
         ]
-        caption = " · ".join(EDGE_COLUMNS[name].title for name in names)
-        small_table(caption, ["Neighbour", *map(title, partners)], rows)
-        st.caption(
-            "Trust most the neighbours that both methods find, and that most halves of the data find again."
-        )
+        for partner, edge in table.iterrows()
+    ]
+    header = ["Neighbour", *(each.title for each in columns.values()), "Methods", ""]
+    button_table.show("neighbours", "Connections", header, rows, lambda partner: choose([gene, partner]))
 
 
 def _identity(symbol: str, organism: str) -> str:
@@ -93,19 +107,6 @@ def _edge(analysis: Analysis, genes: Sequence[int], networks: Sequence[Network])
     left, right = st.columns(2, gap="large")
     with left:
         chart.show(pair_figure(pair), "pair", "The two genes' values in each sample")
-    with right:
-        names = list(networks[0].attributes)
-        columns = [
-            [
-                EDGE_COLUMNS["correlation"].text(analysis.fit(each.method).correlation[*genes]),
-                *(_cells(each, genes, names) or ["not connected", *"–" * (len(names) - 1)]),
-            ]
-            for each in networks
-        ]
-        labels = ["The method's own correlation", *(EDGE_COLUMNS[name].title for name in names)]
-        small_table(
-            "Estimates", ["", *(title(each.method) for each in networks)], zip(labels, *columns, strict=True)
-        )
         clipped = pair.expression.index[np.argsort(-pair.excess)[: pair.clipped.sum()]]
         listed = ", ".join(map(str, clipped[:_LISTED])) + ", and more under the pointer" * (
             len(clipped) > _LISTED
@@ -113,12 +114,32 @@ def _edge(analysis: Analysis, genes: Sequence[int], networks: Sequence[Network])
         k, n_samples = analysis.settings.pilot.k, len(pair.excess)
         count = f"At K = {k:g} the Huber pilot clips {len(clipped)} of {n_samples} samples"
         st.markdown(f"{count}, the furthest first: {plain(listed)}." if len(clipped) else f"{count}.")
-        st.caption(
-            "A partial correlation is what remains once the other genes in the network are allowed for."
-        )
+    with right:
+        edges = [network.subset(network.touching(genes)) for network in networks]
+        if drawn := next(filter(len, edges), None):
+            _evidence(drawn)
+        resampled = [name for name in networks[0].attributes if EDGE_COLUMNS[name].resampled]
+        rows = [
+            [
+                title(edge.method),
+                "yes" if len(edge) else "no",
+                EDGE_COLUMNS["correlation"].text(analysis.fit(edge.method).correlation[*genes]),
+                *(_cell(edge, name) for name in resampled),
+            ]
+            for edge in edges
+        ]
+        header = ["", "Connected", "Its own correlation", *(EDGE_COLUMNS[name].title for name in resampled)]
+        small_table("Methods", header, rows)
 
 
-def _cells(network: Network, genes: Sequence[int], names: Sequence[str]) -> list[str]:
-    """These columns of the edge between two genes, or none if there is no edge."""
-    edges = np.flatnonzero(network.touching(genes))
-    return [EDGE_COLUMNS[name].text(network.attributes[name][edge]) for edge in edges for name in names]
+def _evidence(edge: Network) -> None:
+    """The columns that do not depend on the method."""
+    if edge.attributes["near_identical"][0]:
+        st.warning("These genes are near-identical, so a probe or a read of one may count for the other.")
+    names = [name for name in edge.attributes if not EDGE_COLUMNS[name].resampled]
+    small_table("Evidence", [], [[EDGE_COLUMNS[name].title, _cell(edge, name)] for name in names])
+    st.caption("A partial correlation is what remains once the two genes' other neighbours are allowed for.")
+
+
+def _cell(edge: Network, name: str) -> str:
+    return EDGE_COLUMNS[name].text(edge.attributes[name][0]) if len(edge) else "–"

@@ -21,6 +21,7 @@ SET_SIZES = (5, 500)  # in measured genes
 MIN_OVERLAP = 3
 NAMING_FDR = 0.001  # sets overlap and genes are not independent, so a weak fit makes a misleading name
 _RIVAL = 0.4
+_DISEASE = "disease|syndrome|cancer|infection|fibrosis|oma$"
 BUNDLED = "WikiPathways"
 
 
@@ -90,10 +91,11 @@ def naming_sets(enrichment: pd.DataFrame) -> pd.DataFrame:
 
 
 def _naming_set(sets: pd.DataFrame) -> int:
-    """The best by evidence and fold together, unless a broader set with a plain name fits too: "Cell cycle"
-    says more than "Retinoblastoma gene in cancer"."""
+    """The best by evidence and fold together, unless its name is long and a broader process fits too:
+    "Cell cycle" says more than "Retinoblastoma gene in cancer"."""
     evidence = -np.log(sets["q_value"].clip(lower=1e-300))
     best = (evidence * np.log(sets["fold"])).idxmax()
-    is_plain = sets["gene_set"].str.replace("_", " ").str.count(" ") < 2
+    words = sets["gene_set"].str.replace("_", " ").str.count(" ") + 1
+    is_plain = (words <= 2) & (words[best] > 3) & ~sets["gene_set"].str.contains(_DISEASE, case=False)
     rivals = is_plain & (evidence >= _RIVAL * evidence[best]) | (sets.index == best)
     return int(sets["set_size"][rivals].idxmax())

@@ -117,6 +117,15 @@ class Modules:
             f"{n_genes:,} expressed genes, and a gene set gives a name to {len(self.names)}."
         )
 
+    @property
+    def most_telling(self) -> int:
+        """The module to look at first: no artefact, named, and following a characteristic most clearly."""
+        table = self.table.set_index("module")
+        order = pd.DataFrame({"technical": table["technical"] != "", "unnamed": table["name"] == UNNAMED})
+        order["p"] = self.associations.groupby("module")["p_value"].min()
+        order["q"] = table["name_q_value"]
+        return int(order.sort_values(list(order)).index[0])
+
     def gene_set(self, module: int) -> GeneSet:
         """The module as a pathway, with its hubs first."""
         if not 1 <= module <= len(self):
