@@ -114,6 +114,7 @@ def projection_figure(steps: Steps) -> go.Figure:
             cliponaxis=False,
         )
     figure.update_layout(xaxis_dtick=1, yaxis={"zerolinecolor": GREY, "zerolinewidth": 2})
+    figure.update_layout(meta={"narrow": {"font": {"size": 10}}})  # the bars' labels must not touch
     _add_matrix(figure, projected - pilot, 2)
     return _scaled(figure, distance or 1.0)
 

@@ -56,7 +56,8 @@ def worst_entry_figure(result: WorstEntries) -> go.Figure:
     ticks = [f"{rate:.2f}<br>{p} genes" for rate, p in zip(rates, GENE_COUNTS, strict=True)]
     figure.update_xaxes(title="√(log p / n)", tickvals=rates, ticktext=ticks)
     figure.update_yaxes(title="Error of the worst entry", rangemode="tozero")
-    return for_projector(figure)
+    on_phones = {"ticktext": list(map(str, GENE_COUNTS)), "title": {"text": "Genes, placed at √(log p / n)"}}
+    return for_projector(figure).update_layout(meta={"narrow": {"xaxis": on_phones}})
 
 
 NOTICE = """A network is only as good as the worst entry of its covariance, and every new gene is another

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from robcov.settings import File
 from tests.browser.driving import choose, click, drawn_edges, move_slider, plot, settle, shows, upload
+from tests.browser.supplying import supply
 from tests.services import expression
 
 TABLE = expression([f"SECRET{at}" for at in range(9)], 6).to_csv().encode()
@@ -43,8 +44,7 @@ def test_an_upload_is_private(visit):
     other = visit("?" + urlsplit(owner.url).query)
     shows(other, "This analysis needs the file mine.csv")
     assert "SECRET" not in other.content()
-    offer(other, "now.csv", TABLE)
-    click(other, "Analyse")
+    supply(other, "mine.csv", "now.csv", TABLE)
     expect(plot(other)).to_contain_text("SECRET")
 
 
@@ -85,7 +85,7 @@ def test_a_saved_analysis_can_name_no_path_and_no_address(visit, bait):
             page, "analysis.toml", "a.toml", tomli_w.dumps({"format": 1, "record": record, **saved}).encode()
         )
         expect(page.get_by_test_id("stMain")).to_contain_text(answer)
-        expect(page.get_by_test_id("stAlertContentError")).to_have_count(0 if study is file else 1)
+        expect(page.get_by_test_id("stAlertContentError")).to_have_count(1)
 
 
 def test_a_widget_can_name_no_path_and_no_address(visit, bait, mock_services):

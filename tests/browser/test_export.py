@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from robcov.export.saved import analysis_toml
 from tests.browser.driving import upload
+from tests.browser.supplying import supply
 from tests.export.examples import small_analysis
 
 
@@ -16,7 +17,7 @@ def test_a_saved_analysis_asks_for_its_file_and_exports_the_same_edges(visit, tm
     upload(page, "analysis.toml", "analysis.toml", analysis_toml(analysis, tmp_path))
     upload(page, "It needs study.tsv", "other.tsv", b"other")  # though the server could read the real path
     expect(page.get_by_text("is another file")).to_be_visible()
-    upload(page, "It needs study.tsv", "renamed.tsv", (tmp_path / "study.tsv").read_bytes())
+    supply(page, "study.tsv", "renamed.tsv", (tmp_path / "study.tsv").read_bytes())
     expect(page.get_by_text("The connections are the same")).to_be_visible()
 
     expect(page.get_by_text("20 random halves")).to_be_visible()

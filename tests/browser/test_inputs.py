@@ -1,4 +1,6 @@
+import json
 import re
+from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect
@@ -25,7 +27,7 @@ def open_data_page(page):
 def test_a_typed_accession_with_two_platforms_and_kegg_pathways_by_name_give_two_networks(visit):
     page = visit()
     click(page, "Open a study")
-    for accession in ("GSE404", "gse2"):
+    for accession in ("GSE404", "https://www.ncbi.nlm.nih.gov/geo/query/acc.cgi?acc=GSE2"):
         page.get_by_label("GEO accession", exact=True).fill(accession)
         click(page, "Fetch")
         shows(page, "GEO has no public series GSE404" if accession == "GSE404" else "several platforms")
@@ -97,13 +99,30 @@ def test_an_uploaded_table_keeps_its_names_as_text_and_takes_a_pasted_list(visit
     page.get_by_label("Name", exact=True).fill("**my** <b>genes</b>")
     page.get_by_label("Genes", exact=True).fill("own1, OWN2 own3 TP53")
     page.get_by_text("Choose genes").click()
-    click(page, "Use only these")
+    shows(page, "This study has no TP53.")
+    click(page, "Use only those found")
     shows(page, "**my** <b>genes</b>: found 3 of 4 genes.")
 
     click(page, "KEGG and other genes")
     page.get_by_role("dialog").get_by_text("GMT file").first.click()
-    upload(page, "GMT file", "sets.gmt", b"Last three\t\town6\town7\town8\n")
+    upload(page, "GMT files", "sets.gmt", b"Last three\t\town6\town7\town8\n")
     choose(page, "Gene sets", "Last three")
     page.get_by_text("Choose genes").click()
-    click(page, "Add to the analysis")
+    click(page, "Add these to the analysis")
     shows(page, "Last three: found 3 of 3 genes.")
+
+
+def test_our_address_in_a_message_is_a_link_and_a_strangers_text_is_copied_as_it_is(visit, services):
+    matrix = geo_path("GSE77", "matrix", "GSE77_series_matrix.txt.gz")
+    services.faults[matrix] = [503] * 3
+    page = visit("?source.study=GSE77")
+    link = page.get_by_test_id("stAlertContentError").get_by_role("link")
+    expect(link).to_have_attribute("href", re.compile(f"{matrix}$"))
+    assert link.inner_text() == link.get_attribute("href")
+
+    name = "https://a.example/x www.a.example a@a.example :smile: :red[b] :material/home: <b>"
+    page.goto(page.url.split("?")[0] + "?" + urlencode({"genes.pathways": json.dumps([name])}))
+    alert = page.get_by_test_id("stAlertContentError")
+    expect(alert).to_contain_text("Unknown pathway")
+    assert name in alert.inner_text()
+    expect(alert.get_by_role("link")).to_have_count(0)

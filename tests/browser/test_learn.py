@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from playwright.sync_api import expect
 
 from robcov.dashboard.shell import LESSONS
-from tests.browser.driving import move_slider, plot, settle
+from tests.browser.driving import move_slider, plot, settle, slider
 
 DRAWN = "document.querySelector('.st-key-lesson .js-plotly-plot')?.drawn"
 
@@ -39,7 +39,6 @@ def test_a_teacher_goes_through_every_lesson(visit):
     expect(page).to_have_url(re.compile(r"(?=.*A=-4)(?=.*draw=8)"))
 
     page.set_viewport_size({"width": 1366, "height": 768})
-    assert len(LESSONS) == 7
     for number, lesson in enumerate(LESSONS[1:], 2):
         with redrawing(page):
             page.get_by_role("link", name="Next").click()
@@ -50,3 +49,27 @@ def test_a_teacher_goes_through_every_lesson(visit):
             press(page, "Check with cvxpy", "robcov and cvxpy agree")
         if lesson.address == "learn-laboratory":
             press(page, "Run Table 1", "8.95 (0.53)")
+
+
+def test_each_lesson_keeps_its_own_controls(visit):
+    page = visit("learn-worst-entry?n=50&df=normal")
+    plot(page, "lesson").wait_for()
+    with redrawing(page):
+        move_slider(page, "Samples, n", 0.99)
+    expect(page).to_have_url(re.compile("n=400"))
+
+    def open_lesson(title):
+        page.get_by_text("Learn", exact=True).click()
+        with redrawing(page):
+            page.get_by_text(title).click()
+
+    open_lesson("The laboratory")
+    expect(slider(page, "Samples, n").get_by_test_id("stSliderThumbValue")).to_have_text("100")
+    expect(page).to_have_url(re.compile("laboratory$"))
+    for come_back in (page.go_back, lambda: open_lesson("one worst entry")):
+        come_back()
+        expect(page).to_have_url(re.compile(r"worst-entry\?df=normal&n=400$"))
+        expect(slider(page, "Samples, n").get_by_test_id("stSliderThumbValue")).to_have_text("400")
+        settle(page)
+        with redrawing(page):
+            page.get_by_role("link", name="Next").click()

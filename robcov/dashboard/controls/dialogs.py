@@ -1,11 +1,11 @@
 """What dialogs share. They try new settings first, so that a mistake is mended where it was made."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import streamlit as st
 
-from robcov.dashboard.components.text import plain
+from robcov.dashboard.components.text import message
 from robcov.dashboard.runtime import analyses, feedback, session
 from robcov.errors import RobcovError
 from robcov.settings import Settings
@@ -24,10 +24,10 @@ def close() -> None:
     st.session_state.pop("dialog", None)
 
 
-def adopt_and_close(settings: Settings) -> None:
+def adopt_and_close(settings: Settings, notices: Sequence[str] = ()) -> None:
     """Raises, and changes nothing, if the settings give no table of genes."""
     _ = analyses.reading(settings).table
-    session.adopt(settings)
+    session.adopt(settings, notices=notices)
     st.session_state.pop("failure", None)
     close()
     st.rerun()
@@ -41,4 +41,4 @@ def attempt() -> Iterator[None]:
         with feedback.showing_progress(place):
             yield
     except RobcovError as error:
-        place.error(plain(error))
+        place.error(message(error))

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable
 from functools import cache
+from typing import Any
 
 import streamlit as st
 
-from robcov.dashboard.controls import uploads
+from robcov.dashboard.controls import pasted_list, uploads
 from robcov.dashboard.controls.dialogs import adopt_and_close, ask, attempt, close, is_asked
 from robcov.dashboard.runtime import analyses, session
 from robcov.settings import File, GeneSet
 from robcov.settings.study import MAX_GENES
-from robcov.studies.formats.streams import given
-from robcov.studies.genes.gene_sets import parse_gene_sets, pasted_gene_set, wikipathways
+from robcov.studies.genes.gene_sets import combined_gene_sets, wikipathways
 from robcov.studies.preparation.selection import MOST_VARIABLE
 from robcov.studies.remote.downloads import NotFound
 from robcov.studies.remote.kegg import KEGG_TERMS, kegg_id, kegg_organisms, kegg_pathways
@@ -21,7 +21,7 @@ Pathway = str | GeneSet
 
 def show() -> None:
     genes, analysis = session.settings().genes, analyses.shown()
-    offered = _own_sets(genes.gene_sets) | _bundled()
+    offered = _lists(genes.pathways) | _own_sets(genes.gene_sets) | _bundled()
     known = {each.id: each.name for each in analysis.gene_sets} if analysis else {}
     chosen: dict[str, Pathway] = {}
     for each in genes.pathways:
@@ -37,13 +37,18 @@ def show() -> None:
     st.multiselect(
         "Pathways",
         list(dict.fromkeys([*offered, *chosen, *variable])),
-        help="Type to search the bundled WikiPathways sets, and those of your GMT file.",
+        help="Type to search the bundled WikiPathways sets, and those of your files.",
         **session.control("pathways", [*chosen, *variable], choose),
     )
     explanation = "Or a GMT file, a pasted list, or the most variable genes."
-    st.button("KEGG and other genes", on_click=ask, args=("genes",), help=explanation)
+    row = st.container(horizontal=True, gap="xsmall")
+    row.button("KEGG and other genes", on_click=ask, args=("genes",), help=explanation)
+    if pasted_list.editable():
+        row.button("Edit a list", type="tertiary", on_click=ask, args=("list",))
     if is_asked("genes"):
         _genes_dialog()
+    elif is_asked("list") and pasted_list.editable():
+        _list_dialog()
     if any(kegg_id(each if isinstance(each, str) else each.id) for each in genes.pathways):
         st.caption("From [KEGG](https://www.kegg.jp/kegg/legal.html), for academic use only.")
 
@@ -62,12 +67,19 @@ def _bundled() -> dict[str, Pathway]:
     return _by_label(sorted(wikipathways(), key=lambda each: each.name.lower()))
 
 
-def _own_sets(file: File | None) -> dict[str, Pathway]:
-    """The sets of a GMT file, read once and kept for this visitor alone."""
-    if file is None or file not in session.files():
+def _lists(pathways: Iterable[Pathway]) -> dict[str, Pathway]:
+    """Sets that are spelt out stay on offer after they are taken off, since nothing else holds them."""
+    lists = st.session_state.setdefault("lists", {})
+    lists |= {_label(each, each.name): each for each in pathways if isinstance(each, GeneSet)}
+    return lists
+
+
+def _own_sets(files: tuple[File, ...]) -> dict[str, Pathway]:
+    """The sets of the visitor's files, read once and kept for her alone."""
+    if not files or set(files) - session.files().keys():
         return {}
-    if st.session_state.get("own sets", (None,))[0] != file:
-        st.session_state["own sets"] = file, _by_label(parse_gene_sets(given(file, session.files())))
+    if st.session_state.get("own sets", (None,))[0] != files:
+        st.session_state["own sets"] = files, _by_label(combined_gene_sets(files, session.files()))
     return st.session_state["own sets"][1]
 
 
@@ -78,17 +90,19 @@ def _genes_dialog() -> None:
     sources[source]()
 
 
-def _offer(pathways: Iterable[Pathway] = (), **changes: object) -> None:
+def _offer(pathways: Iterable[Pathway] = (), which: str = "these", **changes: object) -> None:
     """Two buttons, which put the new genes in place of the present ones or beside them."""
     pathways, settings = tuple(pathways), session.settings()
     nothing = not pathways and "most_variable" not in changes
     row = st.container(horizontal=True)
     genes: dict[str, object] = {}
-    if row.button("Use only these", type="primary", disabled=nothing):
-        genes = {"pathways": pathways, "most_variable": None, "gene_sets": None}
-    if row.button("Add to the analysis", disabled=nothing):
+    if row.button(f"Use only {which}", type="primary"):
+        genes = {"pathways": pathways, "most_variable": None, "gene_sets": ()}
+    if row.button(f"Add {which} to the analysis"):
         genes = {"pathways": tuple(dict.fromkeys(settings.genes.pathways + pathways))}
-    if genes:
+    if genes and nothing:
+        st.info("Choose some genes first.")
+    elif genes:
         with attempt():
             adopt_and_close(settings.replace(genes=genes | changes))
 
@@ -115,26 +129,39 @@ def _kegg() -> None:
 
 
 def _gmt() -> None:
-    file = uploads.field("GMT file", "gene sets file", help="From MSigDB, Enrichr or Reactome, for example.")
+    kinds = "From MSigDB, Enrichr or Reactome, for example. GMX, GRP and KGML files are read too."
+    given = uploads.several("GMT files", "gene sets files", help=kinds)
+    files = tuple({file.sha256: file for file in (*session.settings().genes.gene_sets, *given)}.values())
     sets: dict[str, Pathway] = {}
     with attempt():
-        sets = _own_sets(file)
+        sets = _own_sets(files)
     if sets:
-        _offer_some("Gene sets", sets, gene_sets=file)
+        _offer_some("Gene sets", sets, gene_sets=files)
 
 
-def _offer_some(title: str, pathways: dict[str, Pathway], **changes: object) -> None:
+def _offer_some(title: str, pathways: dict[str, Pathway], **changes: Any) -> None:
     chosen = st.multiselect(title, list(pathways), placeholder="Type a name or an id")
     _offer((pathways[label] for label in chosen), **changes)
 
 
 def _pasted() -> None:
-    name = st.text_input("Name", "My genes", max_chars=80)
-    text = st.text_area("Genes", placeholder="Symbols, Entrez or Ensembl ids", max_chars=200_000)
-    sets = []
     with attempt():
-        sets = [pasted_gene_set(name, text)] if text.strip() else []
-    _offer(sets)
+        gene_set, is_whole = pasted_list.typed()
+        # Under other labels these are other buttons, so a click that came with the text changes nothing.
+        _offer([gene_set] if gene_set else [], "these" if is_whole else "those found")
+
+
+@st.dialog("Edit a list", width="medium", on_dismiss=close)
+def _list_dialog() -> None:
+    lists, settings = pasted_list.editable(), session.settings()
+    at = st.selectbox("List", range(len(lists)), format_func=lambda at: lists[at].name) if lists[1:] else 0
+    with attempt():
+        edited, is_whole = pasted_list.typed(lists[at])
+        if st.button(
+            "Save" if is_whole else "Save, and use those found", type="primary", disabled=not edited
+        ):
+            pathways = [edited if each == lists[at] else each for each in settings.genes.pathways]
+            adopt_and_close(settings.replace(genes={"pathways": pathways}))
 
 
 def _most_variable() -> None:

@@ -1,22 +1,27 @@
 """The Export page: every file that `--out` writes, made when it is clicked, and the way back in."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from robcov.dashboard.components.text import plain
+from robcov.dashboard.components.text import message, plain
 from robcov.dashboard.controls import uploads
 from robcov.dashboard.runtime import analyses, background, feedback, session
+from robcov.errors import RobcovError
 from robcov.export.bundle import Bundle, gathered_bundle
 from robcov.export.methods_text import methods_paragraph
-from robcov.export.saved import MAX_BYTES, SavedAnalysis, parse_analysis
+from robcov.export.saved import MAX_BYTES, parse_analysis
 from robcov.networks.analysis import Analysis
 from robcov.networks.evidence.summary import is_quick
 
 SECTIONS = {
-    "Figure": ("The networks side by side, at the width of a journal's page.", (".svg", ".pdf", ".png")),
+    "Figure": (
+        "The networks as you last saw them, at the width of a journal's page.",
+        (".svg", ".pdf", ".png"),
+    ),
     "Tables": ("The workbook keeps gene names from turning into dates.", (".xlsx", ".tex", ".csv")),
     "Graphs": ("For Cytoscape or networkx.", (".graphml",)),
     "Repeat it": ("Every setting and gene list, and a script that runs them.", (".toml", ".py")),
@@ -33,7 +38,7 @@ def show(analysis: Analysis) -> None:
     with side:
         st.subheader("Methods", anchor=False)
         st.caption("What this analysis did. The report adds the sources.")
-        st.code(methods_paragraph(analysis, bundle.evidence), language=None, wrap_lines=True, height=330)
+        st.code(methods_paragraph(analysis, bundle.evidence), language=None, wrap_lines=True)
 
 
 def _downloads(analysis: Analysis) -> Bundle:
@@ -45,12 +50,16 @@ def _downloads(analysis: Analysis) -> Bundle:
             help="Estimates each network again on random halves, to tell which connections repeat.",
         )
         covariance = st.toggle("Include the covariance networks")
-    bundle, ready = Bundle(analysis, evidence, covariance), True
+    view = session.view()
+    bundle, ready = Bundle(analysis, evidence, covariance, view=view), True
     if evidence:
-        gathered = background.run(
-            "export", partial(gathered_bundle, analysis, covariance), "Gathering the evidence"
-        )
-        bundle, ready = gathered or bundle, gathered is not None
+        work = partial(gathered_bundle, analysis, covariance, view)
+        try:
+            gathered = background.run("export", work, "Gathering the evidence")
+            bundle, ready = gathered or bundle, gathered is not None
+        except RobcovError as error:
+            st.warning(f"The files are without the evidence, which could not be gathered. {message(error)}")
+            bundle = replace(bundle, evidence=False)
     else:
         background.drop("export")
 
@@ -79,27 +88,10 @@ def _open_saved(analysis: Analysis) -> None:
     saved = parse_analysis(session.files()[file], file.name)
     upload_id = st.session_state["saved analysis"].file_id  # giving the same file again opens it again
     if st.session_state.get("opened") != upload_id:
-        if not _supplied(saved):
-            return
         st.session_state["opened"] = upload_id
-        session.adopt(saved.settings)
+        session.adopt(saved.settings, saved.view)
         st.rerun()
     if analysis.settings == saved.settings:
         if change := saved.study_change(analysis):
             st.warning(plain(change))
         (st.success if saved.is_repeated_by(analysis) else st.warning)(plain(saved.verdict(analysis)))
-
-
-def _supplied(saved: SavedAnalysis) -> bool:
-    """Ask for each file that the visitor has not given yet. The paths in analysis.toml are never opened."""
-    missing = [
-        file for file in saved.settings.files if file not in session.files_in_use() & {*session.files()}
-    ]
-    for file in missing:
-        given = uploads.field(f"It needs {plain(file.name)}", f"input {file}", known_as=file)
-        if given and given != file:
-            st.error(
-                f"{plain(given.name)} is another file, or has changed since the analysis was saved. "
-                "Give the original."
-            )
-    return all(file in session.files() for file in missing)

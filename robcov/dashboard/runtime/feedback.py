@@ -9,7 +9,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from robcov import progress
-from robcov.dashboard.components.text import plain
+from robcov.dashboard.components.text import message, plain
+from robcov.dashboard.controls import uploads
 from robcov.dashboard.runtime import analyses, session
 from robcov.errors import RobcovError
 from robcov.settings import Settings
@@ -48,7 +49,7 @@ def working() -> Iterator[None]:
             yield
     except RobcovError as error:
         if str(error) != str(failure()):  # that one is on the page already
-            st.error(plain(error))
+            st.error(message(error))
 
 
 def failure() -> RobcovError | None:
@@ -59,6 +60,12 @@ def failure() -> RobcovError | None:
 
 def settle(status: DeltaGenerator) -> None:
     """Compute the requested networks. If that fails, say why, and keep the last analysis."""
+    if session.missing_files():
+        st.session_state["progress place"].empty()
+        with status.container():
+            uploads.ask_for_missing()
+            _way_back(st.container())
+        return
     if failure() is None:
         try:
             with showing_progress():
@@ -71,14 +78,18 @@ def settle(status: DeltaGenerator) -> None:
             st.session_state["failure"] = session.settings(), RobcovError(UNEXPECTED)
     st.session_state["progress place"].empty()
     if refusal := st.session_state.get("refusal"):  # it stays until a control is moved
-        status.error(plain(refusal))
+        status.error(message(refusal))
     elif cause := failure():
-        _explain(status, cause)
+        row = status.container(horizontal=True, vertical_alignment="center")
+        row.error(message(cause) + (" The last analysis is still shown." if session.last_good() else ""))
+        row.button("Try again", on_click=lambda: st.session_state.pop("failure", None))
+        _way_back(row)
+    elif notices := session.notices():
+        row = status.container(horizontal=True, vertical_alignment="center")
+        row.warning(message(" ".join(notices)))
+        row.button("Dismiss", on_click=notices.clear, type="tertiary")
 
 
-def _explain(status: DeltaGenerator, cause: RobcovError) -> None:
+def _way_back(place: DeltaGenerator) -> None:
     last = session.last_good()
-    row = status.container(horizontal=True, vertical_alignment="center")
-    row.error(plain(cause) + (" The last analysis is still shown." if last else ""))
-    row.button("Try again", on_click=lambda: st.session_state.pop("failure", None))
-    row.button("Undo" if last else "Open the demo", on_click=session.adopt, args=(last or Settings(),))
+    place.button("Undo" if last else "Open the demo", on_click=session.adopt, args=(last or Settings(),))

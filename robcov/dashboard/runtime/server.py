@@ -42,7 +42,7 @@ def serve(
     port = _free_port(host, port)
     config = options(host, port, host_names)
     names = _interfaces(socket.AF_INET) if host in _EVERY_INTERFACE else [host]
-    addresses = " and ".join(_address(name, port, config["server.baseUrlPath"]) for name in names)
+    addresses = " and ".join(_address(name, port, config.get("server.baseUrlPath", "")) for name in names)
     others = f", and answers to {' and '.join(host_names)}" if host_names else ""
     print(f"robcov is at {addresses}{others} (Ctrl+C stops it)", flush=True)
     app = st.App(Path(__file__).with_name("script.py"), lifespan=partial(starting, open_browser=open_browser))
@@ -81,7 +81,7 @@ def options(host: str, port: int, host_names: Sequence[str] = ()) -> dict[str, A
     """
     chosen = dict(_flattened(tomllib.loads((_CONFIG / "config.toml").read_text(encoding="utf-8"))))
     public = [_public_address(name) for name in host_names]
-    folder, *others = {each.path.strip("/") for each in public} or {st.get_option("server.baseUrlPath")}
+    folder, *others = {each.path.strip("/") for each in public} or {""}
     if others:
         raise RobcovError("The host names have different folders. Give them all the same one, or none.")
     hosts = [*chosen["server.allowedHosts"], *_names_of(host), *(each.hostname for each in public)]
@@ -91,7 +91,7 @@ def options(host: str, port: int, host_names: Sequence[str] = ()) -> dict[str, A
         "server.allowedHosts": list(dict.fromkeys(hosts)),
         # A proxy may put its target in the Host header, and the page's origin is then a foreign one.
         "server.corsAllowedOrigins": [f"{each.scheme}://{each.netloc}" for each in public],
-        "server.baseUrlPath": folder,
+        **({"server.baseUrlPath": folder} if folder else {}),
         "server.port": port,
         "server.maxUploadSize": chosen["server.maxUploadSize"] if is_private else _SHARED_UPLOAD_MB,
         "server.headless": True,  # else Streamlit also updates its own files in the home folder

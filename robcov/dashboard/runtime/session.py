@@ -1,6 +1,6 @@
 """One visitor's settings, view and files. Controls change them here, and pages read them from here."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import streamlit as st
@@ -36,7 +36,11 @@ def write_address() -> None:
 def finish() -> None:
     """Call this once the page is drawn."""
     write_address()
-    st.session_state.pop("unsent", None)
+    controls_sent()
+
+
+def controls_sent() -> None:
+    st.session_state["controls sent"] = True
 
 
 def settings() -> Settings:
@@ -57,6 +61,9 @@ def files_in_use() -> set[File]:
 
 
 def missing_files() -> list[File]:
+    """Those that the settings name and the visitor has not given, under that name or any other."""
+    contents = {file.sha256: content for file, content in files().items()}
+    files().update({file: contents[file.sha256] for file in settings().files if file.sha256 in contents})
     return [file for file in settings().files if file not in files()]
 
 
@@ -79,6 +86,8 @@ def _remember(latest: Settings) -> None:
 def succeeded(analysis: Analysis) -> None:
     """A tab holds on to the networks alone, so that the cache can let go of the rest."""
     st.session_state["last networks"] = analysis.networks
+    if (last := last_good()) is None or last.source != analysis.settings.source:
+        notices().extend(analysis.study.warnings)
     st.session_state["last good"] = analysis.settings
     _remember(analysis.settings)
 
@@ -93,7 +102,13 @@ def shown_networks() -> tuple[Network, ...]:
     return st.session_state.get("last networks", ())
 
 
-def adopt(new: Settings, new_view: View | None = None) -> None:
+def notices() -> list[str]:
+    """What the visitor should know about her last change, until she makes the next."""
+    return st.session_state.setdefault("notices", [])
+
+
+def adopt(new: Settings, new_view: View | None = None, notices: Sequence[str] = ()) -> None:
+    st.session_state["notices"] = list(notices)
     st.session_state["settings"] = new
     if new_view is not None:
         st.session_state["view"] = new_view
@@ -114,13 +129,21 @@ def update(**changes: Any) -> None:
 
 def control(key: str, value: Any, changed: Callable[[Any], object]) -> dict[str, Any]:
     """A widget's keywords, to make it show `value` and hand its new values to `changed`."""
-    # Streamlit sends a value only in the run that sets it. If a click cuts that run short, the browser would
-    # show the widget's default, and then report it as the visitor's choice.
-    unsent = st.session_state.setdefault("unsent", set())
-    if key in unsent or key not in st.session_state or st.session_state[key] != value:
-        unsent.add(key)
+    # Streamlit sends a value only in the run that sets it. If another run follows before the browser has
+    # drawn the widget, it shows its default, and reports that as the visitor's choice. So a value is sent in
+    # every run, until the visitor uses a control of a page that was complete.
+    unseen = st.session_state.setdefault("unseen", set())
+    if key in unseen or key not in st.session_state or st.session_state[key] != value:
+        unseen.add(key)
+        st.session_state["controls sent"] = False
         st.session_state[key] = value
-    return {"key": key, "on_change": lambda: changed(st.session_state[key])}
+
+    def on_change() -> None:
+        if st.session_state.get("controls sent"):
+            unseen.clear()
+        changed(st.session_state[key])
+
+    return {"key": key, "on_change": on_change}
 
 
 def bound(path: str, to_widget: Callable[[Any], Any] = lambda value: value) -> dict[str, Any]:
