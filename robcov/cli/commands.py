@@ -6,6 +6,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from robcov.cli.flags import read_analysis
+from robcov.cli.modules import modules as modules
+from robcov.cli.modules import present_modules
 from robcov.cli.terminal import note, show, showing_progress
 from robcov.cluster import using_cluster
 from robcov.errors import RobcovError
@@ -30,7 +32,10 @@ def run(options: Namespace) -> None:
         opened = reopen(options.analysis, options.input, options.allow_changed)
     for change in opened.changes:
         note(change)
-    _present(opened.analysis, options, opened.saved.view)
+    if opened.saved.record.is_of_modules_alone:
+        present_modules(opened.analysis, options.out)
+    else:
+        _present(opened.analysis, options, opened.saved.view)
     note(opened.saved.verdict(opened.analysis))
 
 

@@ -32,6 +32,8 @@ METAVARS: dict[str, Any] = {
 }
 # The settings of the second cohort that have flags of their own, such as --confirm-platform.
 OF_COHORT = ("platform", "sample_sheet", "keep", "adjust")
+# The stages and settings that modules depend on.
+OF_MODULES = ("source", "preparation", "gene_sets", "kegg", "seed", "confirm_in")
 PAPER = "paper"
 
 
@@ -48,9 +50,11 @@ def flag(name: str) -> str:
     return "--" + SINGULAR.get(name, name).replace("_", "-")
 
 
-def add_settings(parser: ArgumentParser) -> None:
+def add_settings(parser: ArgumentParser, only: tuple[str, ...] = ()) -> None:
     groups = {}
     for stage, name, field in declared():
+        if only and stage not in only and name not in only:
+            continue
         if stage not in groups:
             groups[stage] = parser.add_argument_group(stage or name, argument_default=SUPPRESS)
         group, help_text = groups[stage], " ".join((field.description or "").split()).replace("%", "%%")
@@ -67,6 +71,8 @@ def add_settings(parser: ArgumentParser) -> None:
                 metavar="[NAME=]LIST",
                 help="Your own pathway: genes separated by commas or spaces. Repeat for several.",
             )
+            text = "A gene and its closest partners in the whole study. Repeat for several."
+            group.add_argument("--around", action="append", metavar="GENE", help=text)
     for _, name, field in declared():
         if name in OF_COHORT:
             text = f"As {flag(name)}, for the study of --confirm-in."
@@ -106,6 +112,7 @@ def read_analysis(options: Namespace) -> "Analysis":
     """The analysis that the flags describe."""
     from robcov.networks.analysis import Analysis
     from robcov.networks.entry import with_paths
+    from robcov.networks.gene_choice import around
     from robcov.studies import paper
     from robcov.studies.genes.gene_sets import pasted_gene_set
 
@@ -114,11 +121,19 @@ def read_analysis(options: Namespace) -> "Analysis":
         given["source.study"] = options.study
     if "tuning.edges" in given and "tuning.lam" in given:
         raise RobcovError("--edges and --lam both set the number of connections. Give only one of them.")
-    if "genes" in given or "genes.most_variable" in given:  # these replace the default pathways too
+    if given.keys() & {"genes", "around", "genes.most_variable"}:  # these replace the default pathways too
         lists = (text.rpartition("=") for text in given.get("genes", []))
         own = [pasted_gene_set(each[0] or f"List {i}", each[2]) for i, each in enumerate(lists, 1)]
-        given["genes.pathways"] = [*given.get("genes.pathways", []), *own]
-    if "genes.gene_sets" in given and not vars(options).get("genes.pathways"):
+        given["genes.pathways"] = [
+            *given.get("genes.pathways", []),
+            *own,
+            *map(around, given.get("around", [])),
+        ]
+    if (
+        options.command == "network"
+        and "genes.gene_sets" in given
+        and not vars(options).get("genes.pathways")
+    ):
         raise RobcovError("Choose sets with --pathway. `robcov pathways --gene-sets FILE` lists them.")
 
     if cohort := {name: given[f"confirm_{name}"] for name in OF_COHORT if f"confirm_{name}" in given}:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
-from robcov.cli.flags import add_settings
+from robcov.cli.flags import OF_MODULES, add_settings
 from robcov.cli.terminal import note
 from robcov.errors import RobcovError
 
@@ -58,6 +58,9 @@ def make_parser() -> Parser:
     network = command("network", "Estimate networks, and print their counts.", "[STUDY] [options]")
     _add_results(network)
     add_settings(network)
+    modules = command("modules", "Find and name the modules of the whole study.", "[STUDY] [options]")
+    _add_out(modules)
+    add_settings(modules, OF_MODULES)
     _add_run(command("run", "Repeat a saved analysis.", "analysis.toml [options]"))
     _add_pathways(command("pathways", "List or search pathways.", "[WORD ...] [options]"))
     _add_simulate(command("simulate", "Run the experiments of Tables 1 and 2.", "[options]"))
@@ -66,9 +69,7 @@ def make_parser() -> Parser:
 
 def _add_results(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("results")
-    group.add_argument(
-        "--out", type=Path, metavar="DIR", help="Write tables, figures, a report and analysis.toml here."
-    )
+    _add_out(group)
     group.add_argument(
         "--evidence",
         action=BooleanOptionalAction,
@@ -79,6 +80,12 @@ def _add_results(parser: ArgumentParser) -> None:
         "--covariance", action="store_true", help="Also give the thresholded covariance networks."
     )
     _add_scheduler(group)
+
+
+def _add_out(parser: Any) -> None:
+    parser.add_argument(
+        "--out", type=Path, metavar="DIR", help="Write tables, figures, a report and analysis.toml here."
+    )
 
 
 def _add_scheduler(parser: Any) -> None:

@@ -28,6 +28,7 @@ class Page:
 
 PAGES = (
     Page("Networks", "networks", "networks", ":material/hub:"),
+    Page("Modules", "modules", "modules", ":material/bubble_chart:"),
     Page("Data", "data", "data", ":material/table_chart:"),
     Page("Tuning", "tuning", "tuning", ":material/tune:"),
     Page("Evidence", "evidence", "evidence", ":material/verified:"),

@@ -1,7 +1,5 @@
 """Every file of an analysis, each made when it is asked for. The page and `--out` both draw on this."""
 
-import io
-import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
@@ -12,15 +10,17 @@ from pathlib import Path
 import pandas as pd
 
 from robcov.export import tables
-from robcov.export.folder import write_folder
+from robcov.export.folder import write_folder, zipped
 from robcov.export.graphml import graphml
 from robcov.export.latex import latex
+from robcov.export.modules import module_makers
 from robcov.export.saved import analysis_toml, held_tables
 from robcov.lazy import cached_property
 from robcov.networks import evidence as resampled
 from robcov.networks.analysis import Analysis
 from robcov.networks.centrality import gene_roles
 from robcov.networks.counts import counts_table
+from robcov.networks.gene_choice import has_module
 from robcov.settings.view import View
 
 MAX_DENSE_GENES = 1000
@@ -64,6 +64,7 @@ class Bundle:
             "counts.tex": partial(latex, analysis),
             "network.svg": lambda: self._svg,
             **{f"network.{kind}": partial(self._picture, kind) for kind in ("pdf", "png")},
+            **(module_makers(analysis) if has_module(analysis) else {}),
             "report.html": self._report,
             "analysis.toml": partial(analysis_toml, analysis, self.folder, self.view),
             "repeat.py": SCRIPT.encode,
@@ -75,11 +76,7 @@ class Bundle:
         return name in ("edges.csv", "tables.xlsx", "report.html") or name.endswith(".graphml")
 
     def zipped(self) -> bytes:
-        content = io.BytesIO()
-        with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-            for name, make in self.makers.items():
-                archive.writestr(name, make())
-        return content.getvalue()
+        return zipped(self.makers)
 
     @cached_property
     def edges(self) -> pd.DataFrame:

@@ -4,8 +4,10 @@ A hidden ledger lists the checksums of what robcov wrote, so a file that the use
 """
 
 import hashlib
+import io
 import os
 import shutil
+import zipfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,6 +21,14 @@ OWN_FOLDER = ".robcov"
 
 Makers = Mapping[str, Callable[[], bytes]]
 Ledger = set[tuple[str, str]]  # names with their checksums
+
+
+def zipped(makers: Makers) -> bytes:
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, make in makers.items():
+            archive.writestr(name, make())
+    return content.getvalue()
 
 
 def check_folder(folder: Path, names: Iterable[str], series: str = "analysis") -> None:

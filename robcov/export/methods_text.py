@@ -2,7 +2,9 @@
 
 from robcov.estimators.catalogue import Configured, declaration
 from robcov.estimators.inference.sentences import CITATIONS, methods_sentence
+from robcov.export.modules_text import citations, methods_sentences
 from robcov.networks.analysis import Analysis
+from robcov.networks.gene_choice import has_module
 from robcov.networks.known import STRING
 from robcov.settings import File
 from robcov.studies.demos import DEMOS
@@ -29,8 +31,19 @@ def methods_paragraph(analysis: Analysis, evidence: bool) -> str:
             f"A connection's frequency is the share of {settings.subsamples} random halves of the {unit} "
             f"whose network of the same size contains it (seed {settings.seed})."
         )
+    if has_module(analysis):
+        sentences.append(methods_sentences(analysis.modules))
+    return _paragraph(sentences, analysis.notes)
+
+
+def modules_paragraph(analysis: Analysis) -> str:
+    data = f"We analysed {len(analysis.prepared.samples):,} samples of the study {analysis.study.name}."
+    return _paragraph([data, methods_sentences(analysis.modules)], analysis.prepared.notes)
+
+
+def _paragraph(sentences: list[str], notes: tuple[str, ...]) -> str:
     sentences.append(f"The analysis was made with robcov {__version__}.")
-    return " ".join([*sentences, "Its record of the preparation reads:", *analysis.notes])
+    return " ".join([*sentences, "Its record of the preparation reads:", *notes])
 
 
 def _data(analysis: Analysis) -> list[str]:
@@ -62,18 +75,23 @@ def _estimation(analysis: Analysis) -> list[str]:
     return [*filter(None, dict.fromkeys(preambles)), *sentences]
 
 
+def _data_source(analysis: Analysis) -> str:
+    study = analysis.settings.source.study
+    if isinstance(study, File):
+        return f"Data: the file {study.name}, SHA-256 {study.sha256}."
+    return f"Data: {DEMOS[study].credit if study in DEMOS else f'NCBI GEO, {analysis.study.name}.'}"
+
+
+def module_sources(analysis: Analysis) -> list[str]:
+    return [_data_source(analysis), *citations(analysis)]
+
+
 def sources(analysis: Analysis) -> list[str]:
     settings = analysis.settings
     cited = [PAPER, *dict.fromkeys(each for name in settings.methods for each in declaration(name).citations)]
     known = settings.evidence.known_pairs
     cited += [*CITATIONS, f"Known pairs: the file {known.name}." if known else STRING]
-    study = settings.source.study
-    if isinstance(study, File):
-        cited.append(f"Data: the file {study.name}, SHA-256 {study.sha256}.")
-    else:
-        cited.append(
-            f"Data: {DEMOS[study].credit if study in DEMOS else f'NCBI GEO, {analysis.study.name}.'}"
-        )
+    cited += module_sources(analysis) if has_module(analysis) else [_data_source(analysis)]
     for each in analysis.gene_sets:
         if kegg_id(each.id):
             cited.append(f"Pathway: {each.name}, KEGG {each.id}, Kanehisa Laboratories.")

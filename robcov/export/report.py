@@ -1,7 +1,6 @@
 """report.html: one file with nothing to fetch."""
 
 import base64
-from importlib.resources import files
 
 import jinja2
 import pandas as pd
@@ -9,10 +8,12 @@ import pandas as pd
 from robcov.estimators import catalogue
 from robcov.estimators.inference.sentences import support_sentence
 from robcov.export.figure import curve_figure
-from robcov.export.methods_text import methods_paragraph, sources
+from robcov.export.methods_text import methods_paragraph, module_sources, modules_paragraph, sources
+from robcov.export.module_figures import heat_map_file, map_file
 from robcov.export.slider import SCRIPT_SOURCE, slider_fragment
 from robcov.export.tables import counts_tables, readable
 from robcov.networks.analysis import Analysis
+from robcov.networks.gene_choice import has_module
 from robcov.networks.known import known_sentence
 from robcov.settings.view import View
 
@@ -33,34 +34,56 @@ def report(
     findings: dict[str, list[str]],
     evidence: dict[str, pd.DataFrame],
 ) -> bytes:
-    environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
-    environment.filters |= {"html": _html, "embedded": lambda svg: base64.b64encode(svg).decode()}
-    template = environment.from_string(files("robcov.export").joinpath("report.html").read_text("utf-8"))
     curve = evidence.get("pathway_curve.csv")
-    return template.render(
-        study=analysis.study,
-        table=analysis.table,
-        titles={method: catalogue.title(method) for method in analysis.settings.methods},
-        figure=figure,
-        slider=slider_fragment(analysis, view),
-        script_source=SCRIPT_SOURCE,
-        counts={
-            title.replace("lambda", "λ"): readable(table.assign(method=table["method"].map(catalogue.title)))
-            for title, table in counts_tables(analysis).items()
-        },
-        notes=[note for network in analysis.networks for note in network.notes],
-        support={
-            each.method: support_sentence(each, analysis.settings.tuning.fdr) for each in analysis.networks
-        },
-        known=known_sentence(analysis),
-        findings=findings,
-        curve=None if curve is None or curve.empty else curve_figure(curve),
-        edges={method: part.drop(columns="method") for method, part in edges.groupby("method", sort=False)},
-        evidence={title: evidence[name] for name, title in EVIDENCE_TITLES.items() if name in evidence},
-        methods=methods_paragraph(analysis, bool(findings)),
-        sources=sources(analysis),
-        max_rows=MAX_ROWS,
-    ).encode()
+    return (
+        _template()
+        .render(
+            modules=analysis.modules if has_module(analysis) else None,
+            study=analysis.study,
+            table=analysis.table,
+            titles={method: catalogue.title(method) for method in analysis.settings.methods},
+            figure=figure,
+            slider=slider_fragment(analysis, view),
+            counts={
+                title.replace("lambda", "λ"): readable(
+                    table.assign(method=table["method"].map(catalogue.title))
+                )
+                for title, table in counts_tables(analysis).items()
+            },
+            notes=[note for network in analysis.networks for note in network.notes],
+            support={
+                each.method: support_sentence(each, analysis.settings.tuning.fdr)
+                for each in analysis.networks
+            },
+            known=known_sentence(analysis),
+            findings=findings,
+            curve=None if curve is None or curve.empty else curve_figure(curve),
+            edges={
+                method: part.drop(columns="method") for method, part in edges.groupby("method", sort=False)
+            },
+            evidence={title: evidence[name] for name, title in EVIDENCE_TITLES.items() if name in evidence},
+            methods=methods_paragraph(analysis, bool(findings)),
+            sources=sources(analysis),
+        )
+        .encode()
+    )
+
+
+def modules_report(analysis: Analysis) -> bytes:
+    """With no network."""
+    methods, cited = modules_paragraph(analysis), module_sources(analysis)
+    parts = {"study": analysis.study, "table": None, "modules": analysis.modules}
+    return _template().render(parts, methods=methods, sources=cited).encode()
+
+
+def _template() -> jinja2.Template:
+    loader, strict = jinja2.PackageLoader("robcov.export", "."), jinja2.StrictUndefined
+    environment = jinja2.Environment(loader=loader, autoescape=True, undefined=strict, trim_blocks=True)
+    environment.filters |= {"html": _html, "embedded": lambda svg: base64.b64encode(svg).decode()}
+    environment.globals |= {"module_map": map_file, "heat_map": heat_map_file}
+    return environment.get_template(
+        "report.html", globals={"script_source": SCRIPT_SOURCE, "max_rows": MAX_ROWS}
+    )
 
 
 def _html(table: pd.DataFrame) -> str:

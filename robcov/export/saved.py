@@ -13,6 +13,7 @@ from pydantic import Field
 from robcov.errors import RobcovError
 from robcov.messages import brief
 from robcov.networks.analysis import Analysis
+from robcov.networks.gene_choice import has_module
 from robcov.settings import File, Settings
 from robcov.settings.base import Frozen
 from robcov.settings.view import View
@@ -37,7 +38,12 @@ class Record(Frozen):
     robcov: str = ""
     study_checksum: str = ""
     edges_checksum: str = ""
+    modules_checksum: str = ""
     inputs: tuple[Input, ...] = Field(default=(), max_length=20)
+
+    @property
+    def is_of_modules_alone(self) -> bool:
+        return bool(self.modules_checksum and not self.edges_checksum)
 
 
 class SavedAnalysis(Frozen):
@@ -52,15 +58,19 @@ class SavedAnalysis(Frozen):
         return f"The study {brief(analysis.study.name)} has changed since the analysis was saved."
 
     def is_repeated_by(self, analysis: Analysis) -> bool:
-        return self.record.edges_checksum == edges_checksum(analysis)
+        record = self.record
+        if record.modules_checksum and record.modules_checksum != modules_checksum(analysis):
+            return False
+        return record.is_of_modules_alone or record.edges_checksum == edges_checksum(analysis)
 
     def verdict(self, analysis: Analysis) -> str:
-        if not self.record.edges_checksum:
+        saved = {"connections": self.record.edges_checksum, "modules": self.record.modules_checksum}
+        if not (results := " and ".join(filter(saved.get, saved))):
             return "The file holds no record of its connections to compare with."
         if self.is_repeated_by(analysis):
-            return "The connections are the same as when the analysis was saved."
+            return f"The {results} are the same as when the analysis was saved."
         return (
-            "The connections differ from the saved ones: an input, a setting or robcov has changed "
+            f"The {results} differ from the saved ones: an input, a setting or robcov has changed "
             f"(saved by {brief(self.record.robcov)}, this is {__version__})."
         )
 
@@ -70,8 +80,18 @@ def edges_checksum(analysis: Analysis) -> str:
     return hashlib.sha256("\n".join(map("\t".join, edges)).encode()).hexdigest()
 
 
-def analysis_toml(analysis: Analysis, folder: Path | None = None, view: View | None = None) -> bytes:
-    """The pathways are written out gene by gene, since databases change. `folder` is where the file goes."""
+def modules_checksum(analysis: Analysis) -> str:
+    return hashlib.sha256(analysis.modules.labels.to_csv(lineterminator="\n").encode()).hexdigest()
+
+
+def analysis_toml(
+    analysis: Analysis, folder: Path | None = None, view: View | None = None, *, networks: bool = True
+) -> bytes:
+    """The pathways are written out gene by gene, since databases change. `folder` is where the file goes.
+
+    Without `networks` it saves the modules alone.
+    """
+    with_modules = not networks or has_module(analysis)
     inputs = []
     for file in analysis.settings.files:
         content = analysis.files[file]
@@ -79,10 +99,13 @@ def analysis_toml(analysis: Analysis, folder: Path | None = None, view: View | N
     record = Record(
         robcov=__version__,
         study_checksum=analysis.study.digest,
-        edges_checksum=edges_checksum(analysis),
+        edges_checksum=edges_checksum(analysis) if networks else "",
+        modules_checksum=modules_checksum(analysis) if with_modules else "",
         inputs=tuple(inputs),
     )
-    settings = analysis.settings.replace(genes={"pathways": analysis.gene_sets, "gene_sets": None})
+    settings = analysis.settings.replace(genes={"pathways": analysis.gene_sets} if networks else {})
+    if not with_modules:  # which the files of gene sets name
+        settings = settings.replace(genes={"gene_sets": None})
     values = settings.model_dump(exclude_none=True)
     values |= {"view": (view or View()).model_dump(exclude_none=True), "record": record.model_dump()}
     return (HEADER + tomli_w.dumps({"format": FORMAT, **values})).encode()

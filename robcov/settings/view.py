@@ -31,6 +31,10 @@ class View(Frozen):
     """Estimate each network again on random halves of the data, and fade the connections that few find."""
     least_frequency: float = Field(default=0.0, ge=0, le=1)
     """Hide the connections that fewer of the halves find."""
+    module: int | None = None
+    """The module whose card the Modules page shows."""
+    characteristic: str | None = None
+    """The characteristic by which that card shows the samples."""
     question: Literal["Repeatability", "Second cohort", "Two groups", "Pathways", "Disagreement"] = (
         "Repeatability"
     )
