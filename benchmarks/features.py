@@ -75,7 +75,7 @@ def refit(X: np.ndarray) -> Comparison:
     return beside(work, lambda: refit_edges(covariance, *edges).precision, "NumPy", numpy_refit, 1e-5)
 
 
-def cross_validation(n: int, p: int) -> Comparison:
+def automatic(n: int, p: int) -> Comparison:
     model = make_model("banded", p)
     X = draw(model, n, "t", 12)
     ours, fitted = best_time(partial(robcov.ACLIME(refit=True).fit, X))
@@ -83,7 +83,7 @@ def cross_validation(n: int, p: int) -> Comparison:
         peer, lasso = best_time(partial(GraphicalLassoCV(n_jobs=-1).fit, stats.zscore(X)))
     scores = [edge_recovery(each.precision_, model.adjacency).f1 for each in (fitted, lasso)]
     note = "F1 {:.2f} and {:.2f}".format(*scores)
-    return Comparison(f"cross-validated ACLIME, {n} × {p}", "GraphicalLassoCV", ours, peer, note=note)
+    return Comparison(f"automatic ACLIME, {n} × {p}", "GraphicalLassoCV", ours, peer, note=note)
 
 
 def trimmed(n: int, p: int) -> Comparison:
@@ -130,7 +130,7 @@ def run() -> Iterator[Comparison]:
     for X in (simulated(48, 157), simulated(200, 1000)):
         yield from pilots(X)
         yield refit(X)
-    yield from (cross_validation(48, 157), cross_validation(200, 400), trimmed(200, 5), trimmed(500, 20))
+    yield from (automatic(48, 157), automatic(200, 400), trimmed(200, 5), trimmed(500, 20))
     demo = robcov.Analysis()
     yield from results("the demo", demo)
     many = demo.replace(genes={"most_variable": 3000}, methods=["stable"], tuning={"edges": 3000})
