@@ -84,7 +84,7 @@ def _tied(chosen: dict[str, Any], key: str, number: int) -> dict[str, Any]:
 
 def _widget(place: DeltaGenerator, control: Control, is_used: bool, tie: dict[str, Any]) -> None:
     label, choices = control.label, list(control.choices)
-    options = tie | {"format_func": control.text, "disabled": not is_used}
+    options: Any = tie | {"format_func": control.text, "disabled": not is_used}
     if control.look == "buttons":
         place.segmented_control(label, choices, required=True, **options)
     elif control.look == "menu":
