@@ -40,6 +40,7 @@ PAGES = (
     Page("ACLIME step by step", "learn-steps", "steps", section="Learn"),
     Page("The laboratory", "learn-laboratory", "laboratory", section="Learn"),
     Page("Spoil real data", "learn-spoilt-study", "spoilt_study", section="Learn"),
+    Page("A hidden factor", "learn-hidden-factor", "hidden_factor", section="Learn"),
 )
 LESSONS = [page for page in PAGES if page.section]
 
