@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from robcov.estimators.arrays import Floats, Ints
+from robcov.estimators.factors import HiddenFactors
 from robcov.estimators.splits import subject_codes
 from robcov.lazy import cached_property
 
@@ -26,8 +27,8 @@ class Observations:
     """How well each variable is measured, from 0 to 1, where the variables are genes with a level."""
     correct_part: Callable[[np.ndarray], "Observations"] | None = None
     """Corrects some of the samples afresh, from their own values alone."""
-    is_genomic: bool = False
-    """The variables are genes of a corrected whole study, so their signs and factors mean something."""
+    factors: HiddenFactors | None = None
+    """Among the good samples. None unless the variables are genes of a whole study, and it is corrected."""
     notes: tuple[str, ...] = ()
 
     @property

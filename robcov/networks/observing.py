@@ -9,7 +9,7 @@ from robcov.estimators.observations import Observations
 from robcov.messages import counted, listed
 from robcov.studies import GeneTable, PreparedStudy
 from robcov.studies.preparation import adjustment
-from robcov.studies.preparation.measurements import MIN_REFERENCE, Measurements
+from robcov.studies.preparation.correction.measurements import MIN_REFERENCE, Measurements
 
 
 def observe_table(table: GeneTable) -> Observations:
@@ -26,7 +26,7 @@ def observe_study(prepared: PreparedStudy, strength: float = 1.0) -> Observation
     return observe(prepared.measurements(), strength)
 
 
-def hidden_factors(measured: Measurements) -> HiddenFactors | None:
+def _hidden_factors(measured: Measurements) -> HiddenFactors | None:
     """The factors among the good samples, or None where none are sought."""
     if measured.reference is None or measured.reference.shape[1] < MIN_REFERENCE:
         return None
@@ -37,7 +37,7 @@ def observe(measured: Measurements, strength: float = 1.0) -> Observations:
     """Adjust for the known covariates, and damp the hidden factors. A bad sample is left as it is."""
     values, good, confounders = measured.adjusted, measured.good, measured.confounders
     spent, leading = float(measured.design.shape[1]), np.empty((len(good), 0))
-    if factors := hidden_factors(measured):
+    if factors := _hidden_factors(measured):
         values, leading = values.copy(), np.zeros((len(good), factors.leading.shape[1]))
         values[good], leading[good] = factors.damp(values[good], strength), factors.leading
         spent += factors.spent(strength)
@@ -62,7 +62,7 @@ def observe(measured: Measurements, strength: float = 1.0) -> Observations:
         before_damping=measured.adjusted if factors else None,
         reliability=measured.reliability,
         correct_part=_PartCorrection(measured, strength) if is_corrected else None,
-        is_genomic=factors is not None,
+        factors=factors,
         notes=tuple(notes),
     )
 

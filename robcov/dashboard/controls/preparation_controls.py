@@ -3,13 +3,15 @@
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from robcov.dashboard.components.text import plain
 from robcov.dashboard.runtime import session
-from robcov.messages import brief, counted
+from robcov.messages import brief, counted, listed
 from robcov.networks.analysis import Analysis
 from robcov.studies.preparation.samples import sample_groups
 
+_BAD = "bad sample"
 _CHOICES = {
     "scale": (
         "Stored values",
@@ -24,7 +26,10 @@ _CHOICES = {
             "median": "Median",
         },
     ),
-    "background": ("Genes at background level", {"keep": "Keep", "drop": "Leave out"}),
+    "background": (
+        "Genes not expressed",
+        {"auto": "Follow the correction", "keep": "Keep", "drop": "Leave out"},
+    ),
     "duplicates": ("Duplicate samples", {"drop": "Leave out", "keep": "Keep"}),
 }
 
@@ -45,7 +50,7 @@ def _several(
 
 
 def groups(analysis: Analysis, *, hide_if_none: bool = False) -> None:
-    sizes = analysis.cache.call(sample_groups, analysis.study)
+    sizes = analysis.cache.call(sample_groups, analysis.prepared.study)
     choices = {(name, value): f"{name}: {value} ({size:,})" for (name, value), size in sizes.items()}
     if choices or not hide_if_none:
         explanation = "Analyse only these groups. Groups of one characteristic add up."
@@ -106,22 +111,58 @@ def values(analysis: Analysis) -> None:
 
 
 def confounders(analysis: Analysis) -> None:
-    """One row on what pooled groups do to these genes, with a click that mends it."""
-    adjust, shares = analysis.settings.preparation.adjust, analysis.table.confounders
-    subjects = analysis.table.subjects
-    repeated = subjects is not None and not subjects.is_unique
-    if not (adjust or shares or repeated):
-        return
+    """One row above the networks: what was removed, and what a click would mend."""
     row = st.container(horizontal=True, vertical_alignment="center", gap="small")
-    if subjects is not None and repeated:
+    if analysis.settings.preparation.correct:
+        _removed(row, analysis)
+    _pooled_groups(row, analysis, explain=not analysis.observations.factors)
+
+
+def findings(analysis: Analysis) -> None:
+    """The same at length, with the bad samples by name."""
+    if bad := analysis.prepared.bad_samples:
+        row = st.container(horizontal=True, vertical_alignment="center", gap="small")
+        row.markdown(f"**{counted(len(bad), 'bad sample')}:** {plain(listed(bad, 20))}.", width="content")
+        _exclude_button(row, analysis)
+    _pooled_groups(st.container(horizontal=True, vertical_alignment="center", gap="small"), analysis)
+
+
+def _removed(row: DeltaGenerator, analysis: Analysis) -> None:
+    factors, bad = analysis.observations.factors, analysis.prepared.bad_samples
+    removed = [counted(len(factors), "hidden factor") if factors else "no hidden factors"]
+    if silent := analysis.table.silent:
+        removed.append(counted(len(silent), "silent gene"))
+    sentence = f"Removed {' and '.join(removed)}{f'; found {counted(len(bad), _BAD)}' if bad else ''}."
+    details = [*analysis.observations.notes]
+    details += [f"Not expressed: {listed(silent, 60)}."] * bool(silent) + [f"Bad: {listed(bad, 20)}."] * bool(
+        bad
+    )
+    row.markdown(sentence, width="content", help="\n\n".join(map(plain, details)))
+    if bad:
+        _exclude_button(row, analysis)
+
+
+def _exclude_button(row: DeltaGenerator, analysis: Analysis) -> None:
+    bad = analysis.prepared.bad_samples
+    exclude = (*analysis.settings.preparation.exclude, *bad)
+    label = "Exclude it" if len(bad) == 1 else "Exclude them"
+    row.button(label, on_click=_change, kwargs={"exclude": exclude}, help=plain(listed(bad, 20)))
+
+
+def _pooled_groups(row: DeltaGenerator, analysis: Analysis, *, explain: bool = True) -> None:
+    adjust, subjects = analysis.settings.preparation.adjust, analysis.table.subjects
+    if subjects is not None and not subjects.is_unique:
         row.markdown(
             f"{len(subjects):,} samples come from {counted(subjects.nunique(), 'subject')}.", width="content"
         )
     if adjust:
         row.markdown(f"Adjusted for {plain(brief(', '.join(adjust)))}.", width="content")
         row.button("Undo", "undo adjustment", on_click=lambda: _change(adjust=adjust[:-1]), type="tertiary")
-    for name, share in list(shares.items())[:1]:
+    for name, share in list(analysis.table.confounders.items())[:1]:
         label = plain(brief(name))
-        finding = f"“{label}” explains {share:.0%} of these genes' variance and can create edges."
-        row.markdown(finding, width="content")
-        row.button(f"Adjust for {label}", on_click=_change, kwargs={"adjust": (*adjust, name)})
+        finding = f"“{label}” explains {share:.0%} of these genes' variance"
+        finding += " before the correction." if analysis.observations.factors else " and can create edges."
+        if explain:
+            row.markdown(finding, width="content")
+        more = {"adjust": (*adjust, name)}
+        row.button(f"Adjust for {label}", on_click=_change, kwargs=more, help=None if explain else finding)

@@ -2,13 +2,15 @@
 
 import streamlit as st
 
+from robcov.dashboard.components import hidden_factors
 from robcov.dashboard.components.text import plain
 from robcov.dashboard.controls import preparation_controls
-from robcov.dashboard.runtime import analyses
+from robcov.dashboard.runtime import analyses, session
 from robcov.networks.analysis import Analysis
 from robcov.plots.data import components_figure, distributions_figure, tails_figure
 from robcov.studies.preparation.overview import gene_tails, principal_components, sample_distributions
 
+_SHORT_ABSTRACT = 400  # characters
 _QUIET = {"displayModeBar": False}
 
 
@@ -18,10 +20,12 @@ def show(shown: Analysis) -> None:
     st.subheader(plain(study.title or study.name), anchor=False)
     size = f"{len(table.expression):,} of {len(study.samples):,} samples"
     st.caption(plain(" · ".join(filter(None, [study.name, study.platform, study.organism, size]))))
-    if study.description:
-        st.markdown(plain(study.description[:3000]))
+    if len(study.description) > _SHORT_ABSTRACT:
+        st.expander("About this study").markdown(plain(study.description[:3000]))
+    elif study.description:
+        st.markdown(plain(study.description))
     preparation_controls.samples(analysis)
-    preparation_controls.confounders(analysis)
+    preparation_controls.findings(analysis)
 
     left, right = st.columns(2, gap="large")
     with left:
@@ -35,21 +39,30 @@ def show(shown: Analysis) -> None:
         st.markdown(plain(tails.sentence))
     st.markdown("**Each sample's distribution**")
     quantiles = analysis.cache.call(sample_distributions, analysis.prepared)
-    st.plotly_chart(distributions_figure(quantiles), config=_QUIET, key="distributions")
+    st.plotly_chart(
+        distributions_figure(quantiles, analysis.prepared.bad_samples), config=_QUIET, key="distributions"
+    )
     st.markdown(
         "Boxes span the middle half of the genes, whiskers the middle 90%. An odd one out is suspect."
     )
+
+    hidden_factors.show(shown)
 
     st.subheader("Genes found", anchor=False)
     st.dataframe(table.coverage)
     if len(table.lost):
         st.expander(f"The {len(table.lost):,} that were lost, and why").dataframe(table.lost, hide_index=True)
+    if dropped := analysis.prepared.dropped:
+        label = f"The {len(dropped):,} of the whole study that were left out"
+        if (every := st.expander(label, key="left out", on_change="rerun")).open:
+            every.dataframe({"gene": list(dropped), "step": list(dropped.values())}, hide_index=True)
     st.subheader("Preparation", anchor=False)
-    st.markdown("\n".join(f"- {plain(note)}" for note in table.notes))
+    st.markdown("\n".join(f"- {plain(note)}" for note in analysis.notes))
     preparation_controls.values(analysis)
     st.subheader("Samples", anchor=False)
-    analysed = study.samples.index.isin(table.samples.index)
-    st.dataframe(study.samples.astype(object).fillna("").assign(**{"in the analysis": analysed}))
+    samples = analysis.prepared.study.samples.astype(object).fillna("")
+    samples["in the analysis"] = samples.index.isin(table.samples.index)
+    st.dataframe(samples.join(analysis.prepared.quality.round(2), rsuffix=" (measured)"))
 
 
 def _components(analysis: Analysis) -> None:
@@ -59,7 +72,13 @@ def _components(analysis: Analysis) -> None:
     varied.sort(key=lambda name: (-shares.get(name, 0), samples[name].nunique()))
     row = st.container(horizontal=True, vertical_alignment="center")
     row.markdown("**Principal components**, coloured by", width="content")
-    name = row.selectbox("Colour by", varied, label_visibility="collapsed", placeholder="No characteristics")
+    # Adjusting reorders the choices, and the picture should show what it did to the same colours.
+    chosen = st.session_state.get("colouring")
+    chosen = st.session_state["colouring"] = chosen if chosen in varied else next(iter(varied), None)
+    control = session.control("colour by", chosen, lambda new: st.session_state.update(colouring=new))
+    name = row.selectbox(
+        "Colour by", varied, label_visibility="collapsed", placeholder="No characteristics", **control
+    )
     components = analysis.cache.call(principal_components, analysis.prepared)
     st.plotly_chart(
         components_figure(components, samples[name] if name else None), config=_QUIET, key="components"

@@ -55,7 +55,7 @@ def rank_pairs(data: Observations) -> Ranking:
     rows, columns, signal = _strongest(fit.signals)
     z = noise.z_scores(rows, columns, signal)
     score = z**2 / 2 + hub_bonus(rows, columns, z, n_varying)
-    if data.is_genomic:
+    if data.factors is not None:  # elsewhere a variable's sign may be arbitrary
         signs = np.sign(fit.signals[rows, columns] + fit.signals[columns, rows])
         quality = np.zeros(len(scale)) if data.reliability is None else np.log(0.1 + data.reliability)
         reliable, alike = quality[rows] + quality[columns], signs * (loadings.T @ loadings)[rows, columns]

@@ -15,13 +15,13 @@ from robcov.studies.genes.identity import identify
 from robcov.studies.limits import MIN_SAMPLES
 from robcov.studies.preparation import adjustment, normalisation
 from robcov.studies.preparation.adjustment import Covariate
-from robcov.studies.preparation.measurements import MAX_REFERENCE, Measurements
+from robcov.studies.preparation.correction.measurements import MAX_REFERENCE, Measurements
+from robcov.studies.preparation.correction.quality import array_quality, library_quality
+from robcov.studies.preparation.correction.silence import Levels
 from robcov.studies.preparation.normalisation import Scale, Values
 from robcov.studies.preparation.probes import PROBE_RULES, one_column_a_gene
-from robcov.studies.preparation.quality import array_quality, library_quality
 from robcov.studies.preparation.renaming import renamed
 from robcov.studies.preparation.samples import characteristic, chosen_samples
-from robcov.studies.preparation.silence import Levels
 from robcov.studies.preparation.subjects import repeated_units
 from robcov.studies.study import Study
 

@@ -14,7 +14,7 @@ from robcov.studies.genes.annotation import gene_share
 from robcov.studies.genes.identity import may_be_human
 from robcov.studies.genes.names import AMBIGUOUS, human_symbols, is_id, key
 from robcov.studies.preparation import adjustment
-from robcov.studies.preparation.measurements import Measurements
+from robcov.studies.preparation.correction.measurements import Measurements
 from robcov.studies.preparation.normalisation import CONSTANT, LOW, MISSING
 from robcov.studies.preparation.prepared import SILENT, PreparedStudy
 
@@ -44,6 +44,11 @@ class GeneTable:
     notes: tuple[str, ...]
     confounders: dict[str, float]
     """Characteristics that explain much of these genes' variance, with their shares, largest first."""
+
+    @property
+    def silent(self) -> list[str]:
+        """The chosen genes that were left out because they are not expressed."""
+        return _silent(self.lost)
 
 
 def select_genes(
@@ -110,7 +115,7 @@ def select_genes(
         f"{brief(name)}: found {len(pathways[name]):,} of {counted(len(fates[name]), 'gene')}."
         for name in fates
     ]
-    if silent := sorted(set(lost["gene"][lost["step"].isin([SILENT, LOW])])):
+    if silent := _silent(lost):
         notes.append(f"Chosen genes that are not expressed, and so left out: {listed(silent, 200)}.")
     unadjusted = _unadjusted_covariates(prepared)
     confounders = adjustment.confounders(table.to_numpy(), list(unadjusted.values()))
@@ -164,6 +169,10 @@ def match_genes(
         fates[_unused(name, fates)] = dict(outcomes[entry] for entry in each.genes)
     symbols_given = pd.Series(labels, dtype=object)
     return fates, symbols_given[~symbols_given.duplicated(keep=False)].to_dict()
+
+
+def _silent(lost: pd.DataFrame) -> list[str]:
+    return sorted(set(lost["gene"][lost["step"].isin([SILENT, LOW])]))
 
 
 def _unused(name: str, taken: dict) -> str:
