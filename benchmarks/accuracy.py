@@ -71,7 +71,7 @@ def real_cases(folder: Path) -> list[tuple[str, Floats, Ints, int]]:
         sources[name] = Source(study=study, platform=platform)
     cases = []
     for name, source in sources.items():
-        prepared = prepare(load_study(source, files), Preparation())
+        prepared = prepare(load_study(source, files), Preparation(correct=False))
         for pair in PAIRS:
             table = select_genes(prepared, resolve_pathways(Genes(pathways=pair), files))
             X = table.expression.to_numpy()

@@ -4,7 +4,7 @@ import streamlit as st
 
 from robcov.dashboard.components import hidden_factors
 from robcov.dashboard.components.text import plain
-from robcov.dashboard.controls import preparation_controls
+from robcov.dashboard.controls import preparation_controls, rename_controls
 from robcov.dashboard.runtime import analyses, session
 from robcov.networks.analysis import Analysis
 from robcov.plots.data import components_figure, distributions_figure, tails_figure
@@ -25,6 +25,7 @@ def show(shown: Analysis) -> None:
     elif study.description:
         st.markdown(plain(study.description))
     preparation_controls.samples(analysis)
+    rename_controls.show(analysis)
     preparation_controls.findings(analysis)
 
     left, right = st.columns(2, gap="large")

@@ -5,10 +5,8 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.linalg import orth
-from scipy.special import ndtr
 from sklearn.utils import check_array
 
 from robcov.estimators.arrays import Floats, Ints, Mask
@@ -19,25 +17,19 @@ from robcov.estimators.stable.neighbourhoods import Neighbourhoods, fit_neighbou
 from robcov.estimators.stable.priors import hub_bonus, trait_bonus
 
 LEVELS = (1.6, 1.1, 0.8, 0.55)  # of the penalty, in units of √(log p / n)
-FALSE_DISCOVERY_RATE = 0.05
 MAX_RANKED = 100_000
 
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    """Pairs of variables, best first, and how many of them the data support."""
+    """Pairs of variables, best first."""
 
     correlation: Floats
     rows: Ints
     columns: Ints
-    chosen: int
 
     def top(self, k: int) -> tuple[Ints, Ints]:
         return self.rows[:k], self.columns[:k]
-
-
-def rank_edges(X: ArrayLike, groups: ArrayLike | None = None) -> Ranking:
-    return rank_pairs(Observations(np.asarray(X), groups))
 
 
 def rank_pairs(data: Observations) -> Ranking:
@@ -61,9 +53,7 @@ def rank_pairs(data: Observations) -> Ranking:
         reliable, alike = quality[rows] + quality[columns], signs * (loadings.T @ loadings)[rows, columns]
         score += reliable / 2 + trait_bonus(np.column_stack([signs, reliable, alike]), z, n_varying)
     order = np.argsort(-score, kind="stable")
-    # A pair that no regression uses is explained by others, however significant its leftover signal is.
-    used = (abs(fit.coefficients) + abs(fit.coefficients.T)).nnz // 2
-    return Ranking(correlation, rows[order], columns[order], min(_discoveries(z, n_varying), used))
+    return Ranking(correlation, rows[order], columns[order])
 
 
 @dataclass(frozen=True, eq=False)
@@ -168,9 +158,3 @@ def _strongest(signals: Floats) -> tuple[Ints, Ints, Floats]:
             kept = np.argpartition(strengths, -MAX_RANKED)[-MAX_RANKED:]
             pairs, strengths, least = pairs[kept], strengths[kept], strengths[kept].min()
     return pairs // p, pairs % p, strengths / 2
-
-
-def _discoveries(z: Floats, p: int) -> int:
-    """How many pairs pass the Benjamini-Hochberg procedure."""
-    allowed = FALSE_DISCOVERY_RATE * np.arange(1, len(z) + 1) / max(math.comb(p, 2), 1)
-    return int(np.max(np.flatnonzero(np.sort(2 * ndtr(-z)) <= allowed) + 1, initial=0))

@@ -19,7 +19,8 @@ from robcov.studies.preparation.normalisation import CONSTANT, LOW, MISSING
 from robcov.studies.preparation.prepared import SILENT, PreparedStudy
 
 ABSENT, UNCLEAR, SHARED, DUPLICATE = "not measured", "ambiguous name", "shared probes only", "duplicate"
-STEPS = (UNCLEAR, ABSENT, SHARED, MISSING, LOW, SILENT, CONSTANT, DUPLICATE)
+NOT_IN_ALL = "not in every study"
+STEPS = (UNCLEAR, ABSENT, NOT_IN_ALL, SHARED, MISSING, LOW, SILENT, CONSTANT, DUPLICATE)
 MOST_VARIABLE = "Most variable genes"
 
 

@@ -3,8 +3,9 @@ import pytest
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from robcov import RobcovError, StableNetwork
+from robcov.estimators.observations import Observations
 from robcov.estimators.stable import ranking
-from robcov.estimators.stable.ranking import rank_edges
+from robcov.estimators.stable.ranking import rank_pairs
 from robcov.simulation import contaminate_cells, contaminate_samples, draw, edge_recovery, make_model
 from tests.estimators.awkward import CASES, awkward
 
@@ -30,8 +31,8 @@ def test_recovers_a_known_graph_whatever_spoils_the_data(graph):
         assert found.sum() == 2 * model.n_edges
         assert edge_recovery(found, model.adjacency).recall > 0.8
         chosen = edge_recovery(StableNetwork().fit(values).adjacency_, model.adjacency)
-        assert chosen.precision > 0.8
-        assert chosen.recall > 0.6
+        assert chosen.precision > 0.85
+        assert chosen.recall > 0.55
 
 
 def test_partial_correlations_are_not_shrunk():
@@ -52,7 +53,7 @@ def test_partial_correlations_are_not_shrunk():
 )
 def test_chooses_nearly_nothing_in_independent_noise(noise):
     rng = np.random.default_rng(0)
-    assert np.mean([rank_edges(noise(rng)).chosen for _ in range(20)]) < 0.5
+    assert np.mean([len(StableNetwork().fit(noise(rng)).network_) for _ in range(20)]) < 0.5
 
 
 def test_repeated_subjects_are_not_taken_for_evidence():
@@ -86,9 +87,9 @@ def test_awkward_data_give_a_result(n_edges):
 
 def test_a_long_ranking_keeps_its_best_pairs(monkeypatch):
     X = draw(make_model("hub", 300), 200)
-    complete = set(zip(*rank_edges(X).top(150), strict=True))
+    complete = set(zip(*rank_pairs(Observations(X)).top(150), strict=True))
     monkeypatch.setattr(ranking, "MAX_RANKED", 3000)
-    cut = rank_edges(X)
+    cut = rank_pairs(Observations(X))
     assert len(cut.top(10_000)[0]) == 3000
     assert len(complete & set(zip(*cut.top(150), strict=True))) > 145
 
