@@ -99,23 +99,38 @@ def plot(page, key="networks"):
 
 def click_point(page, trace_name, index=0, key="networks"):
     """Click a point of the first trace of that name, and return its `customdata`."""
-    plot(page, key).scroll_into_view_if_needed()
-    x, y, data = plot(page, key).evaluate(
-        """(plot, [name, index]) => {
-            const trace = plot._fullData.find((each) => each.name === name);
-            const box = plot.getBoundingClientRect();
-            const pixel = (axis) => {
-                const scale = plot._fullLayout[axis + "axis" + trace[axis + "axis"].slice(1)];
-                return scale._offset + scale.d2p(trace[axis][index]);
-            };
-            return [box.x + pixel("x"), box.y + pixel("y"), trace.customdata[index]];
-        }""",
-        [trace_name, index],
-    )
+    x, y, data = points(page, trace_name, key)[index]
     page.mouse.move(x, y)
     plot(page, key).locator(".hovertext").wait_for()
     page.mouse.click(x, y)
     return data
+
+
+def points(page, trace_name, key="networks"):
+    """The place on the screen and the `customdata` of each point of that name, in the first panel with any."""
+    plot(page, key).scroll_into_view_if_needed()
+    return plot(page, key).evaluate(
+        """(plot, name) => {
+            const traces = plot._fullData.filter((each) => each.name === name);
+            const box = plot.getBoundingClientRect();
+            const pixel = (trace, axis, index) => {
+                const scale = plot._fullLayout[axis + "axis" + trace[axis + "axis"].slice(1)];
+                return box[axis] + scale._offset + scale.d2p(trace[axis][index]);
+            };
+            return traces.filter((trace) => trace.xaxis === traces[0].xaxis).flatMap((trace) =>
+                [...trace.customdata].map((data, i) => [pixel(trace, "x", i), pixel(trace, "y", i), data]));
+        }""",
+        trace_name,
+    )
+
+
+def headings(page):
+    return plot(page).locator(".annotation-text").all_text_contents()
+
+
+def await_player(page):
+    """Until the browser has the slider's range."""
+    page.locator(".robcov-player:not(.waiting)").wait_for()
 
 
 def drawn_edges(page):

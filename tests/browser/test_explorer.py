@@ -13,9 +13,9 @@ def zoom(page):
     return plot(page).evaluate("({_fullLayout: all}) => [all.xaxis.range, all.xaxis2.range].flat()")
 
 
-def test_the_first_screen_holds_both_networks_and_counts_and_a_slider_keeps_zoom_and_selection(visit):
+def test_the_first_screen_holds_the_networks_and_counts_and_a_slider_keeps_zoom_and_selection(visit):
     page = visit()
-    expect(page.get_by_text("Two halves of the subjects share")).to_have_count(2)
+    expect(page.get_by_text("Two halves of the subjects share")).to_have_count(3)
     for part in (plot(page), *page.locator(".st-key-counts table").all()):
         expect(part).to_be_in_viewport(ratio=1)
     whole = zoom(page)
@@ -65,7 +65,7 @@ def test_names_from_a_stranger_stay_text(visit):
     pathway = {"name": name, "genes": ["TLR4", "TLR8", "TLR1", "MYD88"]}
     page = visit("?" + urlencode({"genes.pathways": json.dumps([pathway]), "view.gene": "TLR4"}))
     caption = page.locator(".st-key-close-up").get_by_test_id("stCaptionContainer").first
-    assert caption.inner_text().replace("\u2060", "") == name
+    assert caption.inner_text() == name
     expect(caption.locator("p *")).to_have_count(0)
     expect(plot(page)).to_contain_text("**b** <img src=x>")
 

@@ -23,7 +23,7 @@ def test_compare_two_pathways_in_a_geo_study_and_make_the_figure(visit, mock_ser
     expect(counts).not_to_contain_text("Top 100")
     settle(page)
     total = counts.locator("tbody td").nth(3).inner_text()
-    assert [len(edges) for edges in drawn_edges(page)] == [int(total)] * 2
+    assert [len(edges) for edges in drawn_edges(page)] == [int(total)] * 3
 
     page.get_by_role("link", name="Export").click()
     with page.expect_download() as download:
@@ -34,13 +34,13 @@ def test_compare_two_pathways_in_a_geo_study_and_make_the_figure(visit, mock_ser
 
 def test_find_what_a_gene_is_tied_to_and_whether_to_believe_it(visit):
     page = visit("?evidence.subsamples=20")
-    expect(page.get_by_text("Two halves of the subjects share")).to_have_count(2)
+    expect(page.get_by_text("Two halves of the subjects share")).to_have_count(3)
     choose(page, "Find a gene", "TLR4")
     card = page.locator(".st-key-close-up")
     expect(card).to_contain_text("toll like receptor 4")
     expect(card.get_by_role("link", name="NCBI Gene")).to_have_attribute("href", re.compile("gene/7099$"))
     partner = card.locator("tbody td").first.inner_text()
-    expect(plot(page).locator(".textpoint", has_text=partner)).to_have_count(2)
+    expect(plot(page).locator(".textpoint", has_text=partner).first).to_be_visible()
 
     card.get_by_role("button", name="How often is it found again?").click()
     expect(card.locator("tbody")).to_contain_text("%")
@@ -63,6 +63,10 @@ def test_find_the_lambda_and_k_at_which_the_methods_part(visit):
     lam, k = click_point(page, "cells", 2, "agreement")
     share = plot(page, "agreement").evaluate("(plot) => plot.data[0].z[0][2]")
     expect(page).to_have_url(re.compile(f"pilot.k={k}.*tuning.lam={lam}"))
+    assert "methods" not in page.url
+    boxes = (plot(page, "agreement").locator(part).bounding_box() for part in (".hm image", ".modebar"))
+    cells, toolbar = boxes
+    assert cells["x"] + cells["width"] <= toolbar["x"]
 
     page.get_by_role("link", name="Networks").click()
     page.get_by_role("radio", name="Difference").click()

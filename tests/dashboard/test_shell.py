@@ -112,6 +112,17 @@ def test_many_unconnected_genes_are_left_out(figures, monkeypatch):
     assert drawn["genes"] == drawn["edges"] != set()
 
 
+def test_lambda_starts_where_automatic_was_and_stable_says_what_decides_its_count(figures):
+    app = opened({"source.study": "bladder", "tuning.edges": "0", "tuning.fdr": "0.3", "tuning.delta": "3"})
+    before = app.session_state["last networks"]
+    after = app.button_group(key="sparsity").set_value("λ").run().session_state["last networks"]
+    assert app.session_state["settings"].tuning.lam
+    for old, new in zip(before[1:], after[1:], strict=True):
+        assert set(old.codes) == set(new.codes) != set()
+    assert before[1].delta == after[1].delta == 3
+    assert ["as many as the data support" in text for text in headings(figures)] == [False, False, True]
+
+
 def test_the_frequency_filter_hides_edges(figures):
     opened(SMALL | {"view.frequency": "true", "view.least_frequency": "0.6", "evidence.subsamples": "20"})
     shown = [int(text.split("<br>")[-1].split()[0]) for text in headings(figures)]
