@@ -107,7 +107,7 @@ def click_point(page, trace_name, index=0, key="networks"):
 
 
 def points(page, trace_name, key="networks"):
-    """The place on the screen and the `customdata` of each point of that name, in the first panel with any."""
+    """The place on the screen and the `customdata` of the first panel's points of that name."""
     plot(page, key).scroll_into_view_if_needed()
     return plot(page, key).evaluate(
         """(plot, name) => {

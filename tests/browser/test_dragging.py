@@ -11,7 +11,7 @@ from tests.browser import driving
 from tests.browser.driving import headings, plot, settle
 
 SMALL = "?source.study=bladder&genes.pathways=[%22WP3942%22]&tuning.edges=30&evidence.subsamples=10"
-INK = "(canvas) => canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data.filter(Boolean).length"
+INK = "(it) => it.getContext('2d').getImageData(0, 0, it.width, it.height).data.filter(Boolean).length"
 SWEEPING = re.compile("sweeping")
 
 

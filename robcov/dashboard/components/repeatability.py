@@ -5,6 +5,7 @@ from functools import partial
 
 import streamlit as st
 
+from robcov.dashboard.components.text import plain
 from robcov.dashboard.runtime import background, feedback
 from robcov.estimators.catalogue import title
 from robcov.estimators.inference.sentences import support_sentence
@@ -12,6 +13,7 @@ from robcov.estimators.network import Network
 from robcov.networks import evidence
 from robcov.networks.analysis import Analysis
 from robcov.networks.evidence.resampling import Replication
+from robcov.networks.evidence.summary import cohort_sentences
 from robcov.plots.views import resampled_networks
 
 
@@ -31,6 +33,7 @@ def sentences(analysis: Analysis) -> None:
     columns = row.columns(len(analysis.networks), gap="small")
     for index, (column, network) in enumerate(zip(columns, analysis.networks, strict=True)):
         words = [f"**{title(network.method)}.**", support_sentence(network, fdr)]
+        words += map(plain, cohort_sentences(analysis, network.method))
         if results:
             words.append(
                 ":orange[:material/warning:] " * results[index].near_chance + results[index].sentence

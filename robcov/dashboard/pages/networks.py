@@ -8,7 +8,16 @@ from typing import get_args
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from robcov.dashboard.components import cards, chart, legend, network_tables, player, repeatability, saving
+from robcov.dashboard.components import (
+    cards,
+    chart,
+    gene_search,
+    legend,
+    network_tables,
+    player,
+    repeatability,
+    saving,
+)
 from robcov.dashboard.components.text import plain
 from robcov.dashboard.controls import preparation_controls
 from robcov.dashboard.runtime import feedback, session
@@ -62,21 +71,13 @@ def _draw(picture: Picture) -> None:
 
 def _toolbar(row: DeltaGenerator, picture: Picture) -> DeltaGenerator:
     """Returns the place that it leaves for the player."""
-    analysis, view = picture.analysis, picture.view
+    analysis = picture.analysis
     modes = get_args(View.model_fields["mode"].annotation)
     row.segmented_control(
         "View", modes, required=True, label_visibility="collapsed", **session.bound("view.mode")
     )
     play = row.container(key="play")
-    gene = view.gene if view.gene in analysis.genes and view.partner is None else None
-    row.selectbox(
-        "Find a gene",
-        analysis.genes.tolist(),
-        None,
-        placeholder="Find a gene",
-        label_visibility="collapsed",
-        **session.control("gene search", gene, lambda name: cards.choose([name] if name else [])),
-    )
+    gene_search.show(analysis, row)
     options = row.popover("Display", icon=":material/visibility:", key="display", on_change="rerun")
     if options.open:
         with options:

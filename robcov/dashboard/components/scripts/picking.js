@@ -58,9 +58,10 @@ function answerPointer(plot) {
     tip.style.top = `${Math.max(0, Math.min(y + 14, box.height - tip.offsetHeight))}px`;
     return found;
   };
-  plot.addEventListener("mousemove", look);
-  plot.addEventListener("mouseleave", leave);
-  plot.addEventListener("drawn", leave);
+  let resting = null;
+  plot.addEventListener("mousemove", (event) => look((resting = event)));
+  plot.addEventListener("mouseleave", () => ((resting = null), leave()));
+  plot.on("plotly_afterplot", () => (resting ? look(resting) : leave()));
   // Plotly passes a click on only if it was no drag, and a tap may arrive twice.
   let clickedAt = 0;
   plot.addEventListener("click", (event) => {
