@@ -59,10 +59,11 @@ def write_bladder(source: Path) -> None:
 
 
 def write_synovium(source: Path, name: str, accession: str) -> None:
-    """The series as GEO stores it, so that the demo and the accession give the same results."""
+    """The values as GEO stores them. The second cohort takes the first one's words for the same things."""
     study = read_study(source / f"{accession}_series_matrix.txt.gz", source / "GPL96_probes.tsv.gz")
     rows = read(source / "GPL96_probes.tsv.gz").set_axis(["row", "symbol", "id"], axis=1)
-    samples = study.samples.filter(["disease state", "clinical status", "gender", "age"])
+    samples = study.samples.rename(columns={"clinical status": "disease state"})
+    samples = samples.filter(["disease state", "gender", "age"]).replace("normal control", "healthy control")
     values = study.expression[rows["row"]].T.reset_index(drop=True)
     write_study(name, rows, values, samples.rename_axis("sample").reset_index())
 

@@ -7,13 +7,17 @@ import numpy as np
 import pandas as pd
 
 from robcov.estimators.arrays import Floats
-from robcov.networks.evidence.groups import GroupComparison
+from robcov.networks.evidence.confirmation import CONFIRMED, CONTRADICTED, INCONCLUSIVE, Confirmation
 from robcov.plots import style
-from robcov.plots.layout import Layout
-from robcov.plots.network import Panel, network_figure
+from robcov.plots.labels import shortened
 from robcov.plots.style import Figure, axis, plain
 
 SAMPLES_SHOWN = 15
+OUTCOME_LOOKS = {
+    CONFIRMED: (style.METHOD_COLOURS[1], "circle"),
+    CONTRADICTED: (style.METHOD_COLOURS[0], "x"),
+    INCONCLUSIVE: (style.GREY, "circle-open"),
+}
 _SHARE = {"range": [0, 1.03], "tickformat": ".0%"}
 
 
@@ -69,8 +73,21 @@ def discount_figure(ranking: pd.DataFrame) -> Figure:
     )
 
 
-def groups_figure(comparison: GroupComparison, layout: Layout, *, difference: bool = False) -> Figure:
-    """Each group's network, or only the edges that the other group lacks."""
-    networks = comparison.differences if difference else comparison.networks
-    titles = [f"Only in {level}" if difference else level for level in comparison.levels]
-    return network_figure([Panel(*each) for each in zip(titles, networks, strict=True)], layout)
+def effects_figure(confirmation: Confirmation, first: str) -> Figure:
+    """Each edge's partial correlation in the second cohort, over that in the first."""
+    edges, traces = confirmation.edges, []
+    for outcome, (colour, symbol) in reversed(OUTCOME_LOOKS.items()):
+        rows = edges[edges["replication"] == outcome]
+        traces.append(
+            {"x": rows["partial_correlation"].to_numpy(), "y": rows["second_partial_correlation"].to_numpy()}
+            | {"name": f"{outcome} ({len(rows):,})", "mode": "markers", "hoverinfo": "text"}
+            | {"hovertext": [plain(name) for name in rows["gene_a"] + " – " + rows["gene_b"]]}
+            | {"marker": {"color": colour, "symbol": symbol, "size": 8}}
+        )
+    scale = {"range": [-1, 1], "zeroline": True, "zerolinecolor": style.GREY, "dtick": 0.5}
+    across, up = (
+        axis(f"Partial r in {plain(shortened(name, 24))}", **scale) for name in (first, confirmation.cohort)
+    )
+    equal = {"type": "line", "x0": -1, "x1": 1, "y0": -1, "y1": 1, "layer": "below"}
+    line = {"line": {"color": style.GREY, "dash": "dot", "width": 1}}
+    return style.figure(traces, 420, xaxis=across, yaxis=up, shapes=[equal | line], showlegend=True)

@@ -58,7 +58,7 @@ DEMOS = {
         description="The lining of 33 joints, collected in Jena: ten healthy, ten with osteoarthritis and "
         "thirteen with rheumatoid arthritis.",
         subject=None,
-        group="clinical status",
+        group="disease state",
         credit="Woetzel et al. (2014), GEO GSE55457.",
         decimals=1,
         second_cohort="synovium",

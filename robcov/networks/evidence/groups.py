@@ -1,142 +1,183 @@
-"""Two groups of samples, such as cases and controls: their networks, and whether these differ."""
+"""Two groups of samples, such as cases and controls: whether their correlations differ, and which."""
 
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
+from scipy.linalg import orth
 
-from robcov.errors import RobcovError
-from robcov.estimators.arrays import Floats, Ints
+from robcov.estimators.arrays import Ints
+from robcov.estimators.inference import p_values, q_values
 from robcov.estimators.network import Network
-from robcov.estimators.observations import Observations
-from robcov.messages import brief, listed
+from robcov.lazy import cached_property
+from robcov.messages import brief, counted, listed
 from robcov.networks.analysis import Analysis
-from robcov.networks.evidence.disagreements import named_pairs
-from robcov.networks.evidence.permutation import DifferenceTest, difference_test
-from robcov.networks.evidence.resampling import MIN_PART, Rerun
-from robcov.settings import Evidence
-from robcov.studies.limits import MIN_SAMPLES
-from robcov.studies.preparation.samples import characteristic
+from robcov.networks.counts import Membership
+from robcov.networks.evidence.differences import DifferenceTest, difference_test
+from robcov.networks.evidence.group_choice import chosen_groups
+
+CHANGES = GAINED, LOST, REVERSED = "gained", "lost", "reversed"
+UNCHANGED = "none shown"
 
 
 @dataclass(frozen=True, eq=False)
 class GroupComparison:
+    """A change is that from the first of the `levels` to the second. Tables have the smallest p first."""
+
     group: str
     levels: tuple[str, str]
     sizes: tuple[int, int]
-    networks: tuple[Network, ...]
-    differences: tuple[Network, ...]
-    """Each group's edges that the other lacks."""
-    edges: pd.DataFrame
-    """Every edge of either group: `found_in` (first, second or both), both partial correlations, their
-    `difference`, and its `p_value` adjusted for all pairs of genes."""
     test: DifferenceTest
+    network: Network
+    """Of all samples. The test does not depend on it."""
+    membership: Membership
+    fdr: float
+
+    @cached_property
+    def pathways(self) -> pd.DataFrame:
+        """The test of the pairs within each pathway."""
+        return _tested("pathway", list(self.membership.pathways), self.test.pathway_p_values)
+
+    @cached_property
+    def genes(self) -> pd.DataFrame:
+        """The test of each gene's correlations with all others."""
+        return _tested("gene", self.membership.genes.tolist(), self.test.gene_p_values)
+
+    @cached_property
+    def edges(self) -> pd.DataFrame:
+        """Every pair that differs, and every edge of the network."""
+        differing = np.flatnonzero(self.test.pair_q_values <= self.fdr)
+        return self._table(np.union1d(differing, self._places(self.network.rows, self.network.columns)))
+
+    @property
+    def pairs(self) -> pd.DataFrame:
+        """Every pair of genes."""
+        return self._table(np.arange(len(self.test.pair_p_values)))
+
+    @property
+    def differing(self) -> pd.DataFrame:
+        return self.edges[self.edges["change"] != UNCHANGED]
+
+    @property
+    def correlation_columns(self) -> list[str]:
+        return [f"correlation in {level}" for level in self.levels]
+
+    def _places(self, rows: Ints, columns: Ints) -> Ints:
+        """Where these pairs are among the test's."""
+        return rows * (2 * len(self.membership.genes) - rows - 3) // 2 + columns - 1
+
+    def _table(self, places: Ints) -> pd.DataFrame:
+        genes, test = self.membership.genes, self.test
+        starts = self._places(np.arange(len(genes)), np.arange(len(genes)) + 1)
+        rows = np.searchsorted(starts, places, "right") - 1
+        first, second = correlations = test.correlations[:, places]
+        # A sign counts only where the group's own correlation is clear of zero, and is not dwarfed.
+        is_clear = p_values(correlations, np.array(self.sizes)[:, None] - 2.0) <= 0.05
+        is_clear &= abs(correlations) >= abs(correlations).max(axis=0) / 3
+        cases = [
+            test.pair_q_values[places] > self.fdr,
+            (first * second < 0) & is_clear.all(axis=0),
+            abs(second) > abs(first),
+        ]
+        table = pd.DataFrame(
+            {
+                "gene_a": genes[rows],
+                "gene_b": genes[places - starts[rows] + rows + 1],
+                "change": np.select(cases, [UNCHANGED, REVERSED, GAINED], LOST),
+                **dict(zip(self.correlation_columns, correlations, strict=True)),
+                "difference": second - first,
+                "p_value": test.pair_p_values[places],
+                "q_value": test.pair_q_values[places],
+                "in_network": np.isin(places, self._places(self.network.rows, self.network.columns)),
+            }
+        )
+        return table.iloc[np.lexsort([-abs(second - first), table["p_value"]])].reset_index(drop=True)
+
+    def pair_sentence(self, gene: str, other: str) -> str:
+        """Any two genes' correlations in both groups."""
+        rows, columns = np.sort(self.membership.genes.get_indexer([gene, other]))[:, None]
+        pair = self._table(self._places(rows, columns)).iloc[0]
+        first, second = (
+            f"{pair[column]:+.2f} in {brief(level)}".replace("-", "−", int(pair[column] < 0))
+            for level, column in zip(self.levels, self.correlation_columns, strict=True)
+        )
+        verdict = "no change is shown" if pair["change"] == UNCHANGED else pair["change"]
+        return f"{gene}–{other}: r = {first} and {second}; {verdict} (q = {pair['q_value']:.2g})."
 
     @property
     def sentence(self) -> str:
         first, second = (
-            f"{level} ({size} samples)" for level, size in zip(self.levels, self.sizes, strict=True)
+            f"{brief(level)} ({size} samples)" for level, size in zip(self.levels, self.sizes, strict=True)
         )
-        if self.test.p_value <= 0.05:
-            verdict = "They differ more than reshuffled groups do"
-        else:
-            verdict = "Reshuffled groups often differ as much, so the differences drawn may all be noise"
-        shared = (self.edges["found_in"] == "both").sum()
+        verdict = "differ more than" if self.test.p_value <= 0.05 else "differ no more than"
+        changes = self.differing["change"].value_counts()
+        kinds = ", ".join(f"{changes[kind]:,} {kind}" for kind in CHANGES if kind in changes)
+        found = [f"{counted(changes.sum(), 'pair')} ({kinds} in {brief(self.levels[1])})"] if kinds else []
+        for noun, table in (("gene", self.genes), ("pathway", self.pathways)):
+            names = table[noun][table["q_value"] <= self.fdr]
+            if len(names) and len(table) > 1:
+                found.append(f"{counted(len(names), noun)} ({listed(names, 3)})")
+        where = (
+            f"a change is shown for {'; '.join(found)}"
+            if found
+            else "no pair, gene or pathway is shown to change"
+        )
         return (
-            f"The networks of {first} and {second} share {shared:,} connections. "
-            f"{verdict} (p = {self.test.p_value:.2g})."
+            f"The networks of {first} and {second} {verdict} reshuffled groups do (p = "
+            f"{self.test.p_value:.2g}). At a false discovery rate of {100 * self.fdr:.3g}%, {where}."
         )
 
 
-def comparable_groups(analysis: Analysis) -> dict[str, list[str]]:
-    """Each characteristic that has two or more large enough groups, and those, largest first."""
-    levels = {name: _large_levels(column) for name, column in analysis.table.samples.items()}
-    subjects = analysis.table.subjects
-    return {
-        name: values
-        for name, values in levels.items()
-        if len(values) > 1 and (subjects is None or name != subjects.name)
-    }
-
-
-def _large_levels(column: pd.Series) -> list[str]:
-    counts = column.value_counts().sort_index().sort_values(ascending=False, kind="stable")
-    return [str(level) for level in counts.index[counts >= MIN_SAMPLES]]
+def _tested(kind: str, names: list[str], p: np.ndarray) -> pd.DataFrame:
+    table = pd.DataFrame({kind: names, "p_value": p, "q_value": q_values(p)})
+    return table.sort_values("p_value", kind="stable", ignore_index=True)
 
 
 def compare_groups(analysis: Analysis, method: str) -> GroupComparison:
-    """Compare the two groups that `settings.evidence` names, each at the whole network's number of edges.
+    """Compare the correlations of the two groups that `settings.evidence` names, in all pairs of genes.
 
     Parameters
     ----------
     analysis : Analysis
     method : str
+        Its edges are listed beside the pairs that differ. The tests are the same for every method.
+
+    Returns
+    -------
+    GroupComparison
+        With `sentence` and `test.p_value`, and the tables `pathways`, `genes`, `edges` and `pairs`.
 
     Examples
     --------
     >>> robcov.networks.evidence.compare_groups(analysis.replace(evidence={"group": "sex"}), "stable").sizes
     (50, 50)
     """
-    evidence = analysis.settings.evidence
-    if evidence.group is None:
-        raise RobcovError("No groups are chosen. Name a characteristic of the samples to compare by.")
-    column = characteristic(analysis.table.samples, evidence.group)
-    large = _large_levels(column)
-    levels = evidence.levels or tuple(large[:2])
-    if len(set(levels) & set(large)) < 2:
-        raise RobcovError(
-            f"Comparing needs two values of {brief(column.name)} with at least {MIN_SAMPLES} samples each, "
-            f"and it has {listed(large, 12) or 'none'}. Choose others, or another characteristic."
-        )
-    chosen = evidence.replace(group=column.name, levels=levels)
-    return analysis.cache.call(_compare, analysis.untuned, Rerun.of(analysis, method), chosen)
+    (column, levels), evidence = chosen_groups(analysis), analysis.settings.evidence
+    group, sizes = str(column.name), (int(sum(column == levels[0])), int(sum(column == levels[1])))
+    test = analysis.cache.call(_test, analysis.untuned, group, levels, evidence.permutations, evidence.seed)
+    network, fdr = analysis.estimate(method), analysis.settings.tuning.fdr
+    return GroupComparison(group, levels, sizes, test, network, analysis.membership, fdr)
 
 
-def partial_correlations(rerun: Rerun, X: Floats, subjects: Ints) -> sparse.csr_array:
-    """The network's refitted partial correlations, above the diagonal."""
-    shape = (X.shape[1], X.shape[1])
-    if not rerun.sparsity.n_edges or len(X) < MIN_PART:
-        return sparse.csr_array(shape)
-    network = rerun.method.fit(Observations(X, subjects)).network(rerun.sparsity)
-    return sparse.csr_array((network.weights, (network.rows, network.columns)), shape)
-
-
-def _compare(analysis: Analysis, rerun: Rerun, evidence: Evidence) -> GroupComparison:
-    assert evidence.levels
-    column, levels = analysis.table.samples[evidence.group], evidence.levels
-    used, fit = column.isin(levels).to_numpy(), partial(partial_correlations, rerun)
-    X, subjects = analysis.values[used], analysis.observations.subjects[used]
+def _test(
+    analysis: Analysis, group: str, levels: tuple[str, str], permutations: int, seed: int
+) -> DifferenceTest:
+    """On values that are adjusted but not damped: damping would mix the groups' samples."""
+    column, data, design = (
+        analysis.table.samples[group],
+        analysis.observations,
+        analysis.table.measurements.design,
+    )
+    used = column.isin(levels).to_numpy()
+    removed = orth(design - design.mean(axis=0)) if design.size else design
     in_first = (column[used] == levels[0]).to_numpy()
-    test = difference_test(fit, X, subjects, in_first, evidence.permutations, evidence.seed)
-
-    fits = [fit(X[side], subjects[side]).tocoo() for side in (in_first, ~in_first)]
-    first, second = (pd.Series(each.data, each.row.astype(np.int64) * X.shape[1] + each.col) for each in fits)
-    first, second = first.align(second)
-    difference = (second.fillna(0) - first.fillna(0)).to_numpy()
-    edges = named_pairs(analysis.genes, first.index.to_numpy()).assign(
-        found_in=np.select([second.isna(), first.isna()], ["first", "second"], "both"),
-        partial_correlation_first=first.fillna(0).to_numpy(),
-        partial_correlation_second=second.fillna(0).to_numpy(),
-        difference=difference,
-        p_value=test.edge_p_values(difference),
+    pathways = analysis.membership.matrix
+    return difference_test(
+        data.undamped[used], data.subjects[used], in_first, permutations, seed, pathways, removed[used]
     )
-    edges = edges.sort_values("difference", key=abs, ascending=False, kind="stable", ignore_index=True)
 
-    def network(weights: pd.Series) -> Network:
-        rows, columns = np.divmod(weights.index.to_numpy(), X.shape[1])
-        attributes = {"partial_correlation": weights.to_numpy()}
-        return analysis.membership.label(
-            Network(rerun.method.name, analysis.genes, rows, columns, attributes)
-        )
 
-    return GroupComparison(
-        group=str(column.name),
-        levels=levels,
-        sizes=(int(in_first.sum()), int((~in_first).sum())),
-        networks=(network(first.dropna()), network(second.dropna())),
-        differences=(network(first[second.isna()]), network(second[first.isna()])),
-        edges=edges,
-        test=test,
-    )
+def pair_in_groups(analysis: Analysis, gene: str, other: str) -> dict[str, pd.DataFrame]:
+    """The two genes' expression in each of the chosen groups."""
+    column, levels = chosen_groups(analysis)
+    return {level: analysis.table.expression.loc[column == level, [gene, other]] for level in levels}

@@ -9,8 +9,10 @@ from scipy.stats import false_discovery_control
 
 from robcov import progress
 from robcov.estimators.arrays import Floats, Ints, Mask
+from robcov.messages import brief, counted
 
 SHUFFLES = 1999
+_NAMED = 3
 TASK = "Shuffling the pathway labels"
 
 
@@ -71,6 +73,22 @@ def pair_tests(membership: Mask, names: Sequence[str], rows: Ints, columns: Ints
     tests.insert(0, "pathway_a", [names[index] for index in first.tolist()])
     tests.insert(1, "pathway_b", [names[index] for index in second.tolist()])
     return tests.assign(q_value=false_discovery_control(tests["p_value"]))
+
+
+def linked_sentence(pairs: pd.DataFrame, fdr: float) -> str:
+    """The different pathways that `pair_tests` finds linked, the clearest first."""
+    linked = pairs[(pairs["q_value"] <= fdr) & (pairs["pathway_a"] != pairs["pathway_b"])]
+    if linked.empty:
+        return "No two pathways have more connections between them than chance could give."
+    named = [
+        f"{brief(row.pathway_a)} with {brief(row.pathway_b)} "
+        f"({row.observed:,} connections, {row.expected:,.1f} expected)"
+        for row in linked.sort_values(["p_value", "observed"], ascending=[True, False])
+        .head(_NAMED)
+        .itertuples()
+    ]
+    more = f"; and {counted(len(linked) - _NAMED, 'more pair')}" * (len(linked) > _NAMED)
+    return f"Linked beyond chance: {'; '.join(named)}{more}."
 
 
 def _labellings(labels: Ints, seed: int, work_each: int) -> Iterator[Ints]:

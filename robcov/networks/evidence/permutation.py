@@ -1,55 +1,11 @@
-"""A permutation test of whether two groups of samples have the same network."""
-
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
+"""Reshuffling two groups of samples: the labellings, and how far chance moves correlations under each."""
 
 import numpy as np
-from scipy import sparse
 
-from robcov.estimators.arrays import Floats, Ints, Mask, peak_bytes
-from robcov.estimators.scaling import column_medians, reciprocal
-from robcov.estimators.splits import canonical_order, subject_codes
-from robcov.networks.evidence.pathway_null import p_value
-from robcov.parallel import run_jobs
+from robcov.estimators.arrays import Floats, Ints, Mask
 
-# Samples and their subjects in, the upper triangle of the partial correlations out.
-Fit = Callable[[Floats, Ints], sparse.csr_array]
-
-CHANCE_MARGIN = 1.3  # shuffles of centred groups understate the chance gap when subjects are few
-
-
-@dataclass(frozen=True, eq=False)
-class DifferenceTest:
-    """The distance is the root of the summed squared differences in partial correlation."""
-
-    distance: float
-    shuffled_distances: Floats
-    shuffled_largest: Floats
-    """The largest difference on any one edge, in each shuffle."""
-
-    @property
-    def p_value(self) -> float:
-        return p_value(self.distance, self.shuffled_distances)
-
-    def edge_p_values(self, differences: Floats) -> Floats:
-        """Adjusted for having looked at every pair of genes."""
-        return np.array([p_value(abs(each) - 1e-9, self.shuffled_largest) for each in differences])
-
-
-def difference_test(
-    fit: Fit, X: Floats, subjects: Ints, in_first: Mask, permutations: int, seed: int
-) -> DifferenceTest:
-    order = canonical_order(X)
-    X, in_first = X[order], in_first[order]
-    subjects = subject_codes(X, subjects[order])
-    rng = np.random.default_rng(seed)
-    labellings = [in_first, *(shuffled_labels(in_first, subjects, rng) for _ in range(permutations))]
-    job = partial(_difference, fit, _brought_together(X, in_first, labellings[1:100]), subjects)
-    differences = run_jobs(job, labellings, "Reshuffling the two groups", peak_bytes(*X.shape))
-    # Rounded, so that a shuffle which only swaps the groups ties with the observed one.
-    distances, largest = np.round(list(differences), 10).T
-    return DifferenceTest(float(distances[0]), distances[1:], largest[1:])
+MOST_ALIKE = 0.95  # a subject's samples are never taken to be equal, which would leave no variance
+_MANY_SAMPLES = 1000  # beyond which the few degrees of freedom that centring costs do not matter
 
 
 def shuffled_labels(labels: Mask, subjects: Ints, rng: np.random.Generator) -> Mask:
@@ -62,24 +18,55 @@ def shuffled_labels(labels: Mask, subjects: Ints, rng: np.random.Generator) -> M
     return np.where(whole[subjects], share[subjects] == 1, within)
 
 
-def _brought_together(X: Floats, in_first: Mask, shuffles: list[Mask]) -> Floats:
-    """Centre the groups on each other, but for a gap as large as chance leaves.
+def likeness(X: Floats, subjects: Ints) -> Floats:
+    """Each standardised variable's correlation between two samples of one subject."""
+    sizes = np.bincount(subjects)
+    sums = np.zeros((len(sizes), X.shape[1]))
+    np.add.at(sums, subjects, X)
+    products = (sums**2).sum(axis=0) - (X**2).sum(axis=0)
+    return np.clip(products / max(sizes @ (sizes - 1), 1), 0, MOST_ALIKE)
 
-    A real gap would create edges in the mixed groups. With none at all, mixed groups would be more alike
-    than random ones, and the test would reject too often.
+
+def pair_weights(alike: Floats, in_first: Mask, subjects: Ints) -> Floats:
+    """Factors that bring every pair's difference to the variance of a pair of average likeness.
+
+    Repeated subjects widen it if they stay in one group, and narrow it if they are in both.
     """
-
-    def gap(values: Floats, labels: Mask) -> Floats:
-        return column_medians(values[labels]) - column_medians(values[~labels])
-
-    observed = gap(X, in_first)
-    centred = X - np.outer(in_first, observed)
-    chance = CHANCE_MARGIN * np.sqrt(np.mean([gap(centred, labels) ** 2 for labels in shuffles], axis=0))
-    left = np.clip(observed * reciprocal(chance), -3, 3)
-    left /= max(1, np.sqrt(np.mean(left**2)))
-    return centred + np.outer(in_first, left * chance)
+    contrast = np.where(in_first, 1 / in_first.sum(), -1 / (~in_first).sum())
+    repeats = np.sum(np.bincount(subjects, contrast) ** 2) / np.sum(contrast**2) - 1
+    weights = np.sqrt((1 + repeats * alike.mean() ** 2) / (1 + repeats * np.outer(alike, alike)))
+    np.fill_diagonal(weights, 0)
+    return weights
 
 
-def _difference(fit: Fit, X: Floats, subjects: Ints, labels: Mask) -> tuple[float, float]:
-    gaps = (fit(X[labels], subjects[labels]) - fit(X[~labels], subjects[~labels])).data
-    return float(np.linalg.norm(gaps)), float(np.abs(gaps).max(initial=0))
+def chance_spread(labellings: Mask, subjects: Ints, alike: float, removed: Floats) -> Floats:
+    """The standard deviation of the groups' difference in Fisher's z for unrelated genes, by labelling.
+
+    The values were centred within the true groups (the first labelling), and lack the orthonormal columns
+    of `removed`. That costs other labellings more or fewer degrees of freedom than the true one, and a
+    sum over thousands of pairs would notice.
+    """
+    groups = np.stack([labellings, ~labellings]).astype(float)
+    if len(subjects) > _MANY_SAMPLES:
+        contrasts = groups[0] / groups[0].sum(1, keepdims=True) - groups[1] / groups[1].sum(1, keepdims=True)
+        between = np.array([np.sum(np.bincount(subjects, each) ** 2) for each in contrasts])
+        return np.sqrt(alike**2 * between + (1 - alike**2) * np.sum(contrasts**2, axis=1))
+    identity, true = np.eye(len(subjects)), groups[:, 0]
+    left = (identity - true.T @ (true / true.sum(axis=1, keepdims=True))) @ (identity - removed @ removed.T)
+    covariance = left @ ((1 - alike) * identity + alike * (subjects[:, None] == subjects)) @ left.T
+    sizes, sums, squares = groups.sum(axis=2), groups @ covariance, groups @ covariance**2
+    variances = groups @ covariance.diagonal() - np.vecdot(groups, sums) / sizes
+
+    def together(g: int, h: int) -> Floats:
+        """The covariance of a correlation in groups g and h: tr(C_g Ω C_h Ω), where C centres a group."""
+        trace = np.vecdot(groups[g], squares[h] - sums[h] ** 2 / sizes[h, :, None])
+        trace += (np.vecdot(groups[g], sums[h]) ** 2 / sizes[h] - np.vecdot(groups[h], sums[g] ** 2)) / sizes[
+            g
+        ]
+        return trace / np.maximum(variances[g] * variances[h], 1e-12)
+
+    first, second = together(0, 0), together(1, 1)
+    # Fisher's z has the variance 1 / (n − 3) where the correlation has 1 / (n − 1).
+    stretch = 1 / np.sqrt(1 - 2 * np.minimum([first, second], 0.4))
+    spread = first * stretch[0] ** 2 + second * stretch[1] ** 2 - 2 * together(0, 1) * stretch.prod(axis=0)
+    return np.sqrt(np.maximum(spread, 1e-6))

@@ -13,9 +13,12 @@ from robcov.estimators.method import Fit, Selection, Sparsity
 from robcov.estimators.network import Network
 from robcov.networks.analysis import Analysis
 from robcov.networks.counts import Membership
+from robcov.networks.evidence.confirmation import confirm
 from robcov.networks.evidence.disagreements import disagreement, sample_ranking
-from robcov.networks.evidence.groups import compare_groups
-from robcov.networks.evidence.pathway_null import NullTest, pair_tests, within_test
+from robcov.networks.evidence.group_choice import NoComparison
+from robcov.networks.evidence.groups import GroupComparison, compare_groups
+from robcov.networks.evidence.heterogeneity import agreement
+from robcov.networks.evidence.pathway_null import NullTest, linked_sentence, pair_tests, within_test
 from robcov.networks.evidence.resampling import Rerun, replication
 
 CURVE_POINTS = 12
@@ -97,6 +100,14 @@ def _pairs(network: Network, membership: Membership, seed: int) -> pd.DataFrame:
     return pair_tests(membership.matrix, list(membership.pathways), network.rows, network.columns, seed)
 
 
+def pathway_sentence(analysis: Analysis, method: str) -> str:
+    """Whether edges keep within pathways; among three or more, first which of them are linked."""
+    within = pathway_test(analysis, method).sentence
+    if len(analysis.table.pathways) < 3:
+        return within
+    return f"{linked_sentence(pathway_pairs(analysis, method), analysis.settings.tuning.fdr)} {within}"
+
+
 def edges_with_frequency(analysis: Analysis) -> pd.DataFrame:
     """`analysis.edges`, with each edge's selection `frequency`.
 
@@ -132,12 +143,19 @@ def evidence_tables(analysis: Analysis) -> dict[str, pd.DataFrame]:
         parts["pathway_curve.csv"] = partial(pathway_curve, analysis)
     if n_pathways >= 3:
         parts["pathway_pairs.csv"] = partial(pathway_pairs, analysis)
-    if analysis.settings.evidence.group is not None:
+    if analysis.settings.cohorts.confirm_in is not None:
+        parts["confirmation.csv"] = lambda method: confirm(analysis, method).edges
+    if analysis.settings.cohorts.pool_with:
+        parts["pooled_edges.csv"] = lambda method: agreement(analysis, method).edges
+    comparison = group_finding(analysis, methods[0])
+    if isinstance(comparison, GroupComparison):
         parts["group_test.csv"] = partial(_group_test, analysis)
         parts["group_edges.csv"] = lambda method: compare_groups(analysis, method).edges
     tables = {
         name: _stacked({method: part(method) for method in methods}, "method") for name, part in parts.items()
     }
+    if isinstance(comparison, GroupComparison):
+        tables |= {"group_pathways.csv": comparison.pathways, "group_genes.csv": comparison.genes}
     if pairs := list(itertools.combinations(methods, 2)):
         by_pair = {" and ".join(pair): disagreement(analysis, *pair) for pair in pairs}
         tables["disagreement.csv"] = _stacked(by_pair, "methods")
@@ -173,7 +191,23 @@ def evidence_summary(analysis: Analysis) -> dict[str, list[str]]:
     for method in analysis.settings.methods:
         summary[method] = [replication(analysis, method).sentence]
         if len(analysis.table.pathways) >= 2:
-            summary[method].append(pathway_test(analysis, method).sentence)
-        if analysis.settings.evidence.group is not None:
-            summary[method].append(compare_groups(analysis, method).sentence)
+            summary[method].append(pathway_sentence(analysis, method))
+        summary[method] += cohort_sentences(analysis, method)
+        if (comparison := group_finding(analysis, method)) is not None:
+            summary[method].append(comparison.sentence)
     return summary
+
+
+def cohort_sentences(analysis: Analysis, method: str) -> list[str]:
+    """What the second cohort and the pooled studies say of the method's edges, if there are any."""
+    cohorts = analysis.settings.cohorts
+    sentences = [] if cohorts.confirm_in is None else [confirm(analysis, method).sentence]
+    return [*sentences, agreement(analysis, method).sentence] if cohorts.pool_with else sentences
+
+
+def group_finding(analysis: Analysis, method: str) -> GroupComparison | NoComparison | None:
+    """The comparison that the settings ask for, or why the samples that are left do not allow it."""
+    try:
+        return None if analysis.settings.evidence.group is None else compare_groups(analysis, method)
+    except NoComparison as reason:
+        return reason
