@@ -43,7 +43,7 @@ def _present(analysis: "Analysis", options: Namespace, view: View) -> None:
     from robcov.estimators.inference.sentences import support_sentence
     from robcov.export.bundle import Bundle
     from robcov.export.folder import check_folder, write_folder
-    from robcov.networks.evidence.summary import is_quick
+    from robcov.networks.evidence.summary import cohort_sentences, is_quick
     from robcov.networks.known import known_sentence
 
     if options.out:  # before the long work
@@ -69,9 +69,10 @@ def _present(analysis: "Analysis", options: Namespace, view: View) -> None:
         if evidence is None and options.out and not (evidence := is_quick(analysis)):
             note("The evidence is left out, as it takes long at this size. Add --evidence to get it.")
         bundle = Bundle(analysis, bool(evidence), options.covariance, options.out, view)
-        if evidence:
-            with showing_progress():
-                findings = bundle.findings
+        with showing_progress():
+            methods = analysis.settings.methods
+            findings = bundle.findings or {method: cohort_sentences(analysis, method) for method in methods}
+        if any(findings.values()):
             show("".join(f"\n{method}: {each}" for method in findings for each in findings[method]))
         if options.out:
             with showing_progress():

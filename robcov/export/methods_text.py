@@ -4,6 +4,8 @@ from robcov.estimators.catalogue import Configured, declaration
 from robcov.estimators.inference.sentences import CITATIONS, methods_sentence
 from robcov.export.modules_text import citations, methods_sentences
 from robcov.networks.analysis import Analysis
+from robcov.networks.cohorts import pooled_analyses, second_cohort
+from robcov.networks.evidence.sentences import comparison_sentences
 from robcov.networks.gene_choice import has_module
 from robcov.networks.known import STRING
 from robcov.settings import File
@@ -20,6 +22,7 @@ PAPER = (
 
 def methods_paragraph(analysis: Analysis, evidence: bool) -> str:
     sentences = [*_data(analysis), *_estimation(analysis), methods_sentence(analysis.settings.tuning.fdr)]
+    sentences += comparison_sentences(analysis, with_groups=evidence)
     sentences.append(
         "A connection lies within a pathway if its two genes share one; this holds for "
         f"{analysis.membership.chance_share:.0%} of all pairs."
@@ -92,6 +95,9 @@ def sources(analysis: Analysis) -> list[str]:
     known = settings.evidence.known_pairs
     cited += [*CITATIONS, f"Known pairs: the file {known.name}." if known else STRING]
     cited += module_sources(analysis) if has_module(analysis) else [_data_source(analysis)]
+    cited += [
+        _data_source(each) for each in (*pooled_analyses(analysis)[1:], second_cohort(analysis)) if each
+    ]
     for each in analysis.gene_sets:
         if kegg_id(each.id):
             cited.append(f"Pathway: {each.name}, KEGG {each.id}, Kanehisa Laboratories.")

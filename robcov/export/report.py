@@ -6,7 +6,7 @@ import jinja2
 import pandas as pd
 
 from robcov.estimators import catalogue
-from robcov.estimators.inference.sentences import support_sentence
+from robcov.export.claims import sections
 from robcov.export.figure import curve_figure
 from robcov.export.methods_text import methods_paragraph, module_sources, modules_paragraph, sources
 from robcov.export.module_figures import heat_map_file, map_file
@@ -20,7 +20,6 @@ from robcov.settings.view import View
 MAX_ROWS = 200
 EVIDENCE_TITLES = {
     "pathway_pairs.csv": "Connections by pair of pathways",
-    "group_test.csv": "Difference between two groups",
     "disagreement.csv": "Connections that only one method finds",
     "sample_ranking.csv": "Samples, by how far the robust fit discounts them",
 }
@@ -35,6 +34,8 @@ def report(
     evidence: dict[str, pd.DataFrame],
 ) -> bytes:
     curve = evidence.get("pathway_curve.csv")
+    claimed = list(sections(analysis, with_groups=bool(findings)))
+    said = {claim.sentence for section in claimed for claim in section.claims}
     return (
         _template()
         .render(
@@ -51,12 +52,9 @@ def report(
                 for title, table in counts_tables(analysis).items()
             },
             notes=[note for network in analysis.networks for note in network.notes],
-            support={
-                each.method: support_sentence(each, analysis.settings.tuning.fdr)
-                for each in analysis.networks
-            },
+            sections=claimed,
             known=known_sentence(analysis),
-            findings=findings,
+            findings={method: [each for each in own if each not in said] for method, own in findings.items()},
             curve=None if curve is None or curve.empty else curve_figure(curve),
             edges={
                 method: part.drop(columns="method") for method, part in edges.groupby("method", sort=False)

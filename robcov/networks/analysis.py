@@ -95,6 +95,10 @@ class Analysis:
 
     @cached_property
     def prepared(self) -> studies.PreparedStudy:
+        if self.settings.cohorts.pool_with:
+            from robcov.networks.cohorts import pooled_study  # each study is an Analysis
+
+            return pooled_study(self)
         return self.cache.call(studies.prepare, self.study, self.settings.preparation)
 
     @cached_property
@@ -153,6 +157,7 @@ class Analysis:
         from robcov.networks.edge_columns import EDGE_COLUMNS  # their functions take an Analysis
 
         wanted = {name: each for name, each in EDGE_COLUMNS.items() if resampled or not each.resampled}
+        wanted = {name: each for name, each in wanted.items() if each.applies(self.settings)}
         columns = {name: each.compute(self, method) for name, each in wanted.items() if each.compute}
         return self.estimate(method).assign(**columns)
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from robcov.networks import evidence, known
+from robcov.settings import Settings
 
 if TYPE_CHECKING:
     from robcov.networks.analysis import Analysis
@@ -26,6 +27,7 @@ class EdgeColumn:
     resampled: bool = False
     in_lists: bool = False
     """Whether it stands beside each neighbour of a gene, where there is room for little."""
+    applies: Callable[[Settings], bool] = lambda settings: True
 
     def text(self, value: Any) -> str:
         if pd.isna(value):
@@ -45,6 +47,26 @@ EDGE_COLUMNS = {
     "kind": EdgeColumn("Pathways", "%s"),
     "known": EdgeColumn("Already known", "%s", known.is_known),
     "near_identical": EdgeColumn("Near-identical genes", "%s", known.is_near_identical),
+    "replication": EdgeColumn(
+        "In the second cohort",
+        "%s",
+        lambda analysis, method: evidence.confirm(analysis, method).replication,
+        applies=lambda settings: settings.cohorts.confirm_in is not None,
+    ),
+    "confirmed": EdgeColumn(
+        "Confirmed",
+        "%s",
+        lambda analysis, method: evidence.confirm(analysis, method).replication == "confirmed",
+        applies=lambda settings: settings.cohorts.confirm_in is not None,
+    ),
+    "disputed": EdgeColumn(
+        "Pooled studies disagree",
+        "%s",
+        lambda analysis, method: evidence.agreement(analysis, method).disputed,
+        applies=lambda settings: bool(settings.cohorts.pool_with),
+    ),
+    "difference": EdgeColumn("Change in correlation"),
+    "change": EdgeColumn("Change between the groups", "%s"),
     "frequency": EdgeColumn(
         "Halves that find it", "percent", evidence.selection_frequency, resampled=True, in_lists=True
     ),

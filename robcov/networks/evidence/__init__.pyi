@@ -1,7 +1,9 @@
+from .confirmation import confirm as confirm
 from .disagreements import disagreement as disagreement
 from .disagreements import sample_ranking as sample_ranking
-from .groups import comparable_groups as comparable_groups
+from .group_choice import comparable_groups as comparable_groups
 from .groups import compare_groups as compare_groups
+from .heterogeneity import agreement as agreement
 from .resampling import replication as replication
 from .resampling import selection_frequency as selection_frequency
 from .summary import edges_with_frequency as edges_with_frequency
