@@ -1,5 +1,7 @@
 """A methods paragraph that states what an analysis really did, with its sources."""
 
+import re
+
 from robcov.estimators.catalogue import Configured, declaration
 from robcov.estimators.inference.sentences import CITATIONS, methods_sentence
 from robcov.export.modules_text import citations, methods_sentences
@@ -40,13 +42,19 @@ def methods_paragraph(analysis: Analysis, evidence: bool) -> str:
 
 
 def modules_paragraph(analysis: Analysis) -> str:
-    data = f"We analysed {len(analysis.prepared.samples):,} samples of the study {analysis.study.name}."
+    data = f"We analysed {len(analysis.prepared.samples):,} samples of the study {_cited_name(analysis)}."
     return _paragraph([data, methods_sentences(analysis.modules)], analysis.prepared.notes)
 
 
 def _paragraph(sentences: list[str], notes: tuple[str, ...]) -> str:
     sentences.append(f"The analysis was made with robcov {__version__}.")
     return " ".join([*sentences, "Its record of the preparation reads:", *notes])
+
+
+def _cited_name(analysis: Analysis) -> str:
+    """Readers know a demo by its accession."""
+    demo = DEMOS.get(str(analysis.settings.source.study))
+    return re.findall(r"GSE\d+", demo.credit)[0] if demo else analysis.study.name
 
 
 def _data(analysis: Analysis) -> list[str]:
@@ -56,7 +64,7 @@ def _data(analysis: Analysis) -> list[str]:
     pathways = "; ".join(f"{name}, {len(genes):,} genes" for name, genes in table.pathways.items())
     sentences = [
         f"We analysed {len(analysis.genes):,} genes ({pathways}) in {len(table.expression):,} samples"
-        f"{subjects} of the study {study.name}{platform}."
+        f"{subjects} of the study {_cited_name(analysis)}{platform}."
     ]
     if preparation.keep:
         chosen = "; ".join(f"{name} = {value}" for name, value in preparation.keep)

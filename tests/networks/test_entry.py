@@ -17,7 +17,7 @@ from sklearn.model_selection import GridSearchCV
 
 import robcov
 from robcov.export import export, open_analysis
-from robcov.export.methods_text import sources
+from robcov.export.methods_text import methods_paragraph, sources
 from robcov.simulation import draw, make_model
 
 ROOT = Path(__file__).parents[2]
@@ -72,7 +72,8 @@ def test_the_positions_of_an_array_are_not_taken_for_entrez_ids():
 
 
 def test_a_demo_is_credited_in_any_letter_case():
-    assert "Dyrskjøt" in " ".join(sources(robcov.analyze("Bladder")))
+    assert "Dyrskjøt" in " ".join(sources(analysis := robcov.analyze("Bladder")))
+    assert "of the study GSE3167" in methods_paragraph(analysis, evidence=False)
 
 
 @pytest.mark.parametrize("data", [[1, 2], SHEET, "nowhere"])
