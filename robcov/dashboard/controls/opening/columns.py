@@ -1,18 +1,23 @@
 """A preview of the visitor's table, in which she chooses the column of genes and the samples."""
 
+from collections.abc import Iterable, Mapping
+from html import escape
+from typing import Any
+
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from robcov.dashboard.components.text import plain
 from robcov.dashboard.controls.dialogs import attempt
 from robcov.dashboard.controls.opening import carrying
 from robcov.dashboard.runtime import analyses, session
-from robcov.messages import brief, counted
+from robcov.messages import brief, counted, listed
 from robcov.settings import Settings, Source
 from robcov.studies.preview import TablePreview, preview_table
 
 _LAYOUTS = {"rows": "One row a gene", "columns": "One column a gene"}
-_MOST_SHOWN = 60  # columns of the preview
-_GENES, _LEFT_OUT = {"background-color": "#22A69940"}, {"color": "#A0A4AB"}
+_ROWS_SHOWN, _COLUMNS_SHOWN = 4, 200
+_GENES, _LEFT_OUT = "background: #22A69940", "opacity: 0.4; text-decoration: line-through"
 
 
 def preview(source: Source) -> TablePreview | None:
@@ -37,31 +42,30 @@ def _answered(source: Source, table: TablePreview) -> Source | None:
     if table.doubt:
         st.warning(plain(table.doubt))
     place = st.container()
-    layout = st.radio(
+    left, right = st.columns(2)
+    layout = left.radio(
         "Layout",
         list(_LAYOUTS),
         None if table.genes_in == "auto" else list(_LAYOUTS).index(table.genes_in),
         _LAYOUTS.__getitem__,
         f"layout {key}",
         horizontal=True,
-        label_visibility="collapsed",
     )
     if layout and layout != table.genes_in:
         source = source.replace(genes_in=layout, gene_column=None, sample_columns=())
         table = preview(source) or table
-    shown = table.rows.iloc[:, :_MOST_SHOWN]
     if layout != "rows":
-        place.dataframe(shown, hide_index=True, height=190, row_height=26)
+        place.html(_first_rows(table, {}))
         return source if layout else None
 
-    genes, samples = _gene_column(table, key), _samples(table, key)
+    genes, samples = _gene_column(right, table, key), _samples(table, key)
     samples = [name for name in samples if name != genes]
-    marked = shown.style.set_properties([name for name in shown if name == genes], **_GENES)
-    marked = marked.set_properties([name for name in shown if name not in {genes, *samples}], **_LEFT_OUT)
-    place.dataframe(marked, hide_index=True, height=190, row_height=26)
-    place.caption(
-        f"The genes are tinted. {counted(len(samples), 'column')} will be samples, and none in grey."
+    left_out = set(table.sample_choices) - {genes, *samples}
+    place.html(_first_rows(table, dict.fromkeys(left_out, _LEFT_OUT) | {genes: _GENES}))
+    others = (
+        f" Left out: {listed(name for name in table.sample_choices if name in left_out)}." if left_out else ""
     )
+    place.caption(plain(f"{counted(len(samples), 'sample')}.{others}"))
     if genes != table.gene_column:
         source = source.replace(gene_column=genes)
     if samples and (table.doubt or set(samples) != set(table.sample_columns)):
@@ -69,10 +73,27 @@ def _answered(source: Source, table: TablePreview) -> Source | None:
     return source if samples else None
 
 
-def _gene_column(table: TablePreview, key: int) -> str | None:
+def _first_rows(table: TablePreview, styles: Mapping[Any, str]) -> str:
+    shown = table.rows.iloc[:_ROWS_SHOWN, :_COLUMNS_SHOWN]
+
+    def row(cells: Iterable[str], tag: str) -> str:
+        styled = zip(cells, (styles.get(name, "") for name in shown), strict=True)
+        return (
+            "<tr>"
+            + "".join(f'<{tag} style="{style}">{escape(brief(cell))}</{tag}>' for cell, style in styled)
+            + "</tr>"
+        )
+
+    rows = row(shown.columns, "th") + "".join(row(cells, "td") for cells in shown.to_numpy())
+    return (
+        f'<div style="overflow-x: auto; white-space: nowrap"><table class="robcov-table">{rows}</table></div>'
+    )
+
+
+def _gene_column(place: DeltaGenerator, table: TablePreview, key: int) -> str | None:
     choices = [*table.gene_choices, *table.sample_choices]  # ids can be numbers
     at = choices.index(table.gene_column) if table.gene_column in choices else None
-    return st.selectbox(
+    return place.selectbox(
         "Column of genes", choices, at, lambda name: brief(name) or "(no heading)", f"genes {key}"
     )
 
