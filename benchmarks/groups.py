@@ -3,17 +3,21 @@
 python -m benchmarks.groups [REPEATS]
 """
 
+import itertools
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache, partial
 
 import numpy as np
 
 import robcov
+from benchmarks.timing import Comparison, best_time
 from robcov.estimators.arrays import Floats, Ints, Mask
 from robcov.estimators.inference import q_values
 from robcov.networks.evidence.differences import difference_test
+from robcov.networks.evidence.groups import compare_groups
 from robcov.networks.evidence.permutation import shuffled_labels
+from robcov.networks.evidence.resampling import Rerun
 from robcov.parallel import run_jobs
 
 P, PERMUTATIONS, LEVEL = 60, 199, 0.05
@@ -59,7 +63,7 @@ def repeated(subjects: Ints, n_first: int, rng: np.random.Generator, scale: floa
 
 @cache
 def real_arrays() -> Floats:
-    return robcov.analyze("bladder").table.expression.to_numpy()
+    return robcov.analyze("bladder", preparation={"correct": False}).table.expression.to_numpy()
 
 
 def real(sizes: tuple[int, int], shuffled: bool, rng: np.random.Generator) -> Data:
@@ -119,6 +123,23 @@ def fisher_rejections(design: Design, seed: int) -> list[bool]:
         first, second = (np.arctanh(np.corrcoef(X[group].T)[upper]) for group in (labels, ~labels))
         statistics.append([np.sum((first - second) ** 2), np.max((first - second) ** 2)])
     return list(np.mean(np.array(statistics) >= statistics[0], axis=0) <= LEVEL)
+
+
+def run() -> Iterator[Comparison]:
+    """The test with 999 shuffles, beside the 200 fits of a test that estimates two networks in each of 99."""
+    for study, group in (("bladder", "cancer"), ("flu_blood", "condition")):
+        yield _timed(robcov.analyze(study, preparation={"correct": False}, evidence={"group": group}))
+
+
+def _timed(analysis: robcov.Analysis) -> Comparison:
+    seeds, rerun, data = itertools.count(), Rerun.of(analysis, "stable"), analysis.observations
+    halves = [data.part(np.random.default_rng(seed).random(len(data.values)) < 0.5) for seed in range(200)]
+    ours, _ = best_time(
+        lambda: compare_groups(analysis.replace(evidence={"seed": next(seeds)}), "stable").sentence
+    )
+    peer, _ = best_time(lambda: list(run_jobs(rerun.codes, halves, "Fitting")))
+    work = f"two groups, 999 shuffles, {len(data.values)} × {len(analysis.genes)}"
+    return Comparison(work, "two networks in each of 99 shuffles", ours, peer, 1 / 2)
 
 
 def _row(name: str, design: Design, repeats: int, *tests: Callable[[Design, int], list[bool]]) -> str:

@@ -28,9 +28,6 @@ _HEADINGS = {
     "second_correlation_q_value": "q of r, second",
     "second_q_value": "q, second",
     "heterogeneity_q_value": "q of disagreement",
-    "pathway_a": "Pathway",
-    "pathway_b": "Other pathway",
-    "observed": "Found",
     "in_network": "In the network",
 }
 
@@ -58,7 +55,7 @@ def table(rows: pd.DataFrame, key: str | None = None) -> None:
     """With a `key`, choosing a cell chooses its row's pair of genes."""
     columns: dict[str, Any] = {}
     for name, values in rows.items():
-        heading = _HEADINGS.get(name) or name[0].upper() + name[1:]
+        heading = _HEADINGS.get(name) or (name[0].upper() + name[1:]).replace("Correlation in", "r in", 1)
         number = "%.2g" if name.endswith("_value") else "%.2f"
         is_real = pd.api.types.is_float_dtype(values)
         columns[name] = st.column_config.NumberColumn(heading, format=number) if is_real else heading

@@ -5,6 +5,7 @@ import itertools
 import streamlit as st
 
 from robcov.dashboard.components import chart, findings, network_tables
+from robcov.dashboard.components.text import small_table
 from robcov.dashboard.pages import evidence_cohorts, evidence_groups
 from robcov.dashboard.runtime import session
 from robcov.estimators.catalogue import title
@@ -12,6 +13,8 @@ from robcov.networks import evidence
 from robcov.networks.analysis import Analysis
 from robcov.networks.evidence.summary import pathway_sentence
 from robcov.plots.evidence import discount_figure, frequency_figure, share_figure
+
+_PAIR_HEADER, _PAIRS_SHOWN = ("Pathways", "Found", "Expected", "q"), 10
 
 
 def show(analysis: Analysis) -> None:
@@ -55,13 +58,33 @@ def _pathways(analysis: Analysis) -> None:
         return
     findings.verdicts(analysis, lambda method: pathway_sentence(analysis, method))
     if n_pathways >= 3:
-        with st.columns(3)[0]:
-            method = findings.chosen_method(analysis)
-        pairs = evidence.pathway_pairs(analysis, method).sort_values("p_value", kind="stable")
-        findings.table(pairs[["pathway_a", "pathway_b", "observed", "expected", "q_value"]])
+        _pathway_pairs(analysis)
     curves = {title(method): evidence.pathway_curve(analysis, method) for method in methods}
     chart.show(share_figure(curves), "shares", "The share of connections within pathways, beside chance")
     st.caption("The network stays as it is while the pathway labels are shuffled among its genes.")
+
+
+def _pathway_pairs(analysis: Analysis) -> None:
+    with st.columns(3)[0]:
+        method = findings.chosen_method(analysis)
+    pairs = evidence.pathway_pairs(analysis, method).sort_values("p_value", kind="stable")
+    rows = [
+        (
+            f"Within {pair.pathway_a}"
+            if pair.pathway_a == pair.pathway_b
+            else f"{pair.pathway_a} with {pair.pathway_b}",
+            pair.observed,
+            f"{pair.expected:.1f}",
+            f"{pair.q_value:.2g}" + "★" * (pair.q_value <= analysis.settings.tuning.fdr),
+        )
+        for pair in pairs.itertuples()
+    ]
+    caption = "Connections by pair of pathways; ★ marks more than chance"
+    with st.container(key="pathway-pairs"):
+        small_table(caption, _PAIR_HEADER, rows[:_PAIRS_SHOWN])
+        if rest := rows[_PAIRS_SHOWN:]:
+            with st.expander(f"The other {len(rest):,}"):
+                small_table("", _PAIR_HEADER, rest)
 
 
 def _disagreement(analysis: Analysis) -> None:

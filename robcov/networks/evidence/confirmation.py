@@ -22,7 +22,7 @@ from robcov.studies.preparation.pooling import counterparts
 CONFIRMED, CONTRADICTED = "confirmed", "contradicted"
 INCONCLUSIVE, UNMEASURED = "inconclusive", "not measurable"
 OUTCOMES = (CONFIRMED, CONTRADICTED, INCONCLUSIVE, UNMEASURED)
-RANDOM_PAIRS, RANDOM_NETWORKS = 4000, 999
+RANDOM_PAIRS, RANDOM_NETWORKS = 2000, 999
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,8 +59,11 @@ class _TwoCohorts:
         ends = self.places[rows], self.places[columns]
         here, there = edge_evidence(self.first, rows, columns), edge_evidence(self.second, *ends)
         df = self.residuals.degrees_of_freedom(self.residuals.unit[ends[0]], self.residuals.unit[ends[1]])
-        agreement = here.partial_correlation * there.partial_correlation
-        # An edge that was drawn for its correlation may have a partial one near zero, of either sign.
+        # An edge that was drawn for its correlation may have a partial one at or near zero, of either sign.
+        agreement = (
+            np.where(here.partial_correlation, here.partial_correlation, here.correlation)
+            * there.partial_correlation
+        )
         has_sign = (here.p_value <= 0.05) | (here.partial_correlation * here.correlation > 0)
         return _Retest(
             there.partial_correlation,

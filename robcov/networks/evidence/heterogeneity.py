@@ -4,12 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from scipy.special import chdtrc
 
 from robcov.errors import RobcovError
-from robcov.estimators.arrays import Floats, Mask
+from robcov.estimators.arrays import Floats, Ints, Mask
 from robcov.estimators.inference import Residuals, q_values
 from robcov.estimators.inference.double_selection import DoubleSelection
+from robcov.estimators.inference.residuals import unit_rows
 from robcov.estimators.network import Network
 from robcov.messages import counted, listed
 from robcov.networks.analysis import Analysis
@@ -79,20 +81,45 @@ def agreement(analysis: Analysis, method: str) -> Agreement:
 
 @dataclass(frozen=True, eq=False)
 class _Studies:
-    tests: dict[str, DoubleSelection]
+    """`neighbours` has the sizes of the lasso coefficients in the pooled samples."""
+
+    residuals: dict[str, Residuals]
+    neighbours: sparse.csr_array
+
+    def estimates(self, rows: Ints, columns: Ints) -> Floats:
+        """Edges × studies × (partial correlation, degrees of freedom), by least squares.
+
+        All studies hold the same genes fixed, or their partial correlations would differ for that reason.
+        """
+        most = int(min(each.dimension for each in self.residuals.values())) // 4
+        results, both = (
+            np.empty((len(rows), len(self.residuals), 2)),
+            self.neighbours[rows] + self.neighbours[columns],
+        )
+        for edge, ends in enumerate(np.c_[rows, columns]):
+            own = slice(both.indptr[edge], both.indptr[edge + 1])
+            strongest = both.indices[own][np.argsort(-both.data[own], kind="stable")]
+            given = strongest[~np.isin(strongest, ends)][:most]
+            results[edge] = [_partial(each.balanced, ends, given) for each in self.residuals.values()]
+        return results
+
+
+def _partial(study: Residuals, ends: Ints, given: Ints) -> tuple[float, float]:
+    Y, X = study.unit[ends], study.unit[given]
+    first, second = unit_rows(Y - np.linalg.lstsq(X.T, Y.T)[0].T @ X, 1e-6)
+    return float(first @ second), float(study.degrees_of_freedom(first, second, len(given)))
 
 
 def _each_study(analysis: Analysis) -> _Studies:
-    """All studies hold the same genes fixed, or their partial correlations would differ for that reason."""
     data, origin = analysis.observations, analysis.table.samples[STUDY].to_numpy()
-    neighbours = DoubleSelection.of(Residuals.of(data)).neighbours
     own = {name: Residuals.of(data.part(origin == name)) for name in dict.fromkeys(origin)}
-    return _Studies({name: DoubleSelection(each, neighbours) for name, each in own.items()})
+    return _Studies(own, DoubleSelection.of(Residuals.of(data)).neighbours)
 
 
 def _agreement(network: Network, studies: _Studies, fdr: float) -> Agreement:
-    results = np.array([each.test(network.rows, network.columns) for each in studies.tests.values()])
-    z, weights = np.arctanh(np.clip(results[:, 1], -0.999, 0.999)), np.maximum(results[:, 2] - 1, 1e-9)
-    cochran = np.sum(weights * (z - np.average(z, axis=0, weights=weights)) ** 2, axis=0)
-    q = q_values(chdtrc(len(z) - 1, cochran))
-    return Agreement(network, tuple(studies.tests), results[:, 1], q, fdr)
+    correlations, df = studies.estimates(network.rows, network.columns).T
+    z, weights = np.arctanh(np.clip(correlations, -0.999, 0.999)), np.maximum(df - 1, 1e-9)
+    cochran = np.sum(weights * (z - np.sum(weights * z, axis=0) / weights.sum(axis=0)) ** 2, axis=0)
+    return Agreement(
+        network, tuple(studies.residuals), correlations, q_values(chdtrc(len(z) - 1, cochran)), fdr
+    )

@@ -14,11 +14,10 @@ from robcov.studies.preparation import adjustment
 from robcov.studies.preparation.adjustment import Covariate
 from robcov.studies.preparation.normalisation import Values, median
 from robcov.studies.preparation.prepared import PreparedStudy
-from robcov.studies.preparation.selection import match_genes
+from robcov.studies.preparation.selection import NOT_IN_ALL, match_genes
 
 STUDY = "pooled study"
 """The characteristic that tells which study a sample is from."""
-NOT_IN_ALL = "not in every study"
 
 
 def pooled(*studies: PreparedStudy) -> PreparedStudy:
