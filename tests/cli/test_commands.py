@@ -47,7 +47,7 @@ def test_no_command_opens_the_dashboard_on_loopback(monkeypatch):
     calls = []
     monkeypatch.setattr("robcov.dashboard.runtime.server.serve", lambda *arguments: calls.append(arguments))
     assert main(["--port", "8600", "--no-browser"]) == 0
-    assert calls == [("127.0.0.1", 8600, False)]
+    assert calls == [("127.0.0.1", 8600, False, [])]
 
 
 def test_a_saved_run_repeats_from_another_folder(own, tmp_path, monkeypatch, capsys):
@@ -77,7 +77,7 @@ def test_evidence_and_covariance_are_printed_on_request(own, capsys):
         ("network blader", "bladder"),
         ("network --pathway Toll-like", "Did you mean"),
         ("network --gene-sets sets.gmt", "--pathway"),
-        ("network --genes TLR4", "Too few genes"),
+        ("network --genes TLR4,NOSUCHGENE", "Too few genes"),
         ("network --k 0", "--k: "),
         ("network --edges many", "--edges: "),
         ("network --method lasso", "'huber'"),

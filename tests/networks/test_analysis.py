@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from robcov import ACLIME, AdaptiveThresholding, Analysis, RobcovError, Settings
+from robcov import ACLIME, AdaptiveThresholding, Analysis, RobcovError
 from robcov.networks.counts import Membership
 from robcov.networks.tuning import count_curve
 from robcov.settings import File
@@ -13,12 +13,13 @@ from robcov.settings import File
 
 @pytest.fixture(scope="module")
 def demo():
-    return Analysis()
+    """The estimator classes see only the table, so nothing else may enter here."""
+    return Analysis().replace(preparation={"correct": False}, methods=["sample", "huber"])
 
 
 def test_the_networks_are_those_of_the_estimator(demo):
     for network in demo.networks:
-        fitted = ACLIME(network.method, n_edges=100).fit(demo.table.expression)
+        fitted = ACLIME(network.method, n_edges=100).fit(demo.table.expression, groups=demo.table.subjects)
         assert fitted.adjacency_.sum() == 2 * len(network) == 200
         np.testing.assert_allclose(
             network.weights, fitted.partial_correlation_[network.rows, network.columns]
@@ -55,7 +56,7 @@ def test_only_what_a_setting_affects_is_computed_again(demo):
 def test_a_cached_upload_is_closed_to_one_who_only_knows_its_checksum(demo):
     content = demo.table.expression.T.to_csv().encode()
     upload = File.of("mine.csv", content)
-    owner = Analysis(Settings().replace(source={"study": upload}), {upload: content})
+    owner = Analysis(demo.settings.replace(source={"study": upload}), {upload: content})
     assert owner.counts.within.tolist() == demo.counts.within.tolist()
     with pytest.raises(RobcovError, match=r"needs the file mine\.csv"):
         Analysis(owner.settings, {}, owner.cache)
@@ -81,9 +82,9 @@ def test_the_covariance_network_is_the_thresholded_pilot(demo):
     assert fitted.adjacency_.sum() == 2 * len(network) == 200
 
 
-def test_no_number_of_edges_means_cross_validation(demo):
+def test_no_number_of_edges_means_the_estimators_automatic_rule(demo):
     tuned = demo.replace(source={"study": "bladder"}, tuning={"edges": 0})
-    assert tuned.network("sample").lam == ACLIME("sample", refit=True).fit(tuned.values).lam_
+    assert tuned.network("sample").lam == ACLIME("sample").fit(tuned.values).lam_
 
 
 def test_the_seed_reaches_the_blocks_of_the_median_of_means(demo):
