@@ -34,7 +34,8 @@ def uncorrected(study: str) -> robcov.Analysis:
 def fitted_truth(study: str) -> Model:
     """The 300 edges that ACLIME finds among a study's genes of the default pathways, refitted."""
     precision = robcov.ACLIME(n_edges=300, refit=True).fit(uncorrected(study).values).precision_
-    return Model(np.linalg.inv(precision), precision, (precision != 0) & ~np.eye(len(precision), dtype=bool))
+    covariance = np.linalg.inv(precision).astype(np.float64)
+    return Model(covariance, precision, (precision != 0) & ~np.eye(len(precision), dtype=bool))
 
 
 def fitted(study: str, n: int, rng: np.random.Generator) -> Case:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from robcov.estimators.arrays import Floats, Ints
 from robcov.estimators.inference import FDR, edge_evidence
-from robcov.estimators.inference.sentences import why_nothing
+from robcov.estimators.inference.sentences import NOTHING_AT_LAM, why_nothing
 from robcov.estimators.network import Network
 from robcov.estimators.observations import Observations
 from robcov.estimators.refit import refit_edges
@@ -65,8 +65,7 @@ class Fit(ABC):
             short = f"{asked} connections cannot be reached; it gives {found} at most."
             chosen = replace(chosen, notes=(tie if found > asked else short, *chosen.notes))
         if asked is None and not len(chosen.rows):
-            penalised = "no connection remains at this λ. Try a smaller one, or a number of connections."
-            why = penalised if sparsity.lam and chosen.lam else why_nothing(self.data, sparsity.fdr)
+            why = NOTHING_AT_LAM if sparsity.lam and chosen.lam else why_nothing(self.data, sparsity.fdr)
             chosen = replace(chosen, notes=(why, *chosen.notes))
         evidence = edge_evidence(self.data, chosen.rows, chosen.columns)
         genes = pd.RangeIndex(len(self.definite)) if genes is None else genes

@@ -26,7 +26,8 @@ class ACLIME(Estimator):
     pilot : str or estimator, default="huber"
         A pilot's name, or any object with `fit` and `covariance_`.
     lam : float, default=None
-        The penalty λ. With neither this nor `n_edges`, that which gives as many edges as the data support.
+        The penalty λ. With neither this nor `n_edges`, a small λ is taken, and of its edges only those
+        that the data support are kept.
     n_edges : int, default=None
     delta : float, default=None
         δ of the first stage. By default 2.

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from robcov.estimators.aclime.cross_validation import DELTAS, Curve, Fold, cross_validate
 from robcov.estimators.arrays import Floats
 from robcov.estimators.inference import supported_pairs
@@ -16,6 +18,7 @@ from robcov.estimators.pilots.named import aclime_input, make_pilot
 from robcov.estimators.projection.max_norm import GAP
 from robcov.lazy import cached_property
 
+SURPLUS, SPARE_EDGES = 5, 100  # an automatic λ gives this many edges for each supported pair, and some more
 CITATION = (
     "Cai TT, Liu W, Zhou H (2016). Estimating sparse precision matrix: optimal rates of convergence and "
     "adaptive estimation. Annals of Statistics 44, 455–488."
@@ -53,17 +56,24 @@ class AclimeFit(Fit):
         return self.cross_validation()
 
     def select(self, sparsity: Sparsity) -> Selection:
-        n_edges, lam, delta, gap = sparsity.n_edges, sparsity.lam, sparsity.delta, self.source.gap
-        if lam is None and n_edges is None:
-            n_edges = len(supported_pairs(self.data, sparsity.fdr)[0])
-        path = self.path.with_delta(delta)
-        lam = lam or path.nearest_lam_for_edges(n_edges or 0)
+        """With neither λ nor a number of edges: the supported ones among the edges of a generous λ."""
+        path, gap = self.path.with_delta(sparsity.delta), self.source.gap
+        if sparsity.lam is None and sparsity.n_edges is None:
+            p, supported = len(self.definite), supported_pairs(self.data, sparsity.fdr)
+            lam = path.nearest_lam_for_edges(SURPLUS * len(supported[0]) + min(p, SPARE_EDGES))
+            rows, columns = path.edges(lam)
+            kept = np.isin(rows * p + columns, supported[0] * p + supported[1])
+            edges = rows[kept], columns[kept]
+        else:
+            lam = sparsity.lam or path.nearest_lam_for_edges(sparsity.n_edges or 0)
+            edges = path.edges(lam)
         notes = (f"its projection is certified to within {gap:.1%} of the best.",) * (gap > GAP)
-        return Selection(*path.edges(lam), lam, delta, notes)
+        return Selection(*edges, lam, sparsity.delta, notes)
 
     def precision(self, network: Network) -> Floats:
-        """As printed, with the penalty."""
-        return self.path.with_delta(network.delta or 2.0).precision(network.lam or 1.0)
+        """As printed, with the penalty, on the network's edges."""
+        printed = self.path.with_delta(network.delta or 2.0).precision(network.lam or 1.0)
+        return np.where(network.matrix(True) | np.eye(len(printed), dtype=bool), printed, 0.0)
 
 
 def aclime_on(name: str, pilot: NamedPilot) -> Method:

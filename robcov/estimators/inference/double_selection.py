@@ -94,7 +94,8 @@ def _regress(residuals: Residuals, ends: Ints, given: Ints, ridges: Floats) -> t
     r = np.clip(left[..., 0, 1] / np.sqrt(variances.prod(axis=-1)), -1 + 1e-15, 1 - 1e-15)
 
     unexplained = unit_rows(Y - slopes[:2].mean(axis=0).mT @ X, 1e-6)
-    df = residuals.degrees_of_freedom(unexplained[:, 0], unexplained[:, 1], used[:2].mean(axis=0))
+    variety = residuals.variety[ends].min(axis=1)
+    df = residuals.degrees_of_freedom(unexplained[:, 0], unexplained[:, 1], used[:2].mean(axis=0), variety)
     room = np.maximum(residuals.dimension - used, 1)
     ratio, plain = np.mean(r[:2] / np.sqrt(1 - r[:2] ** 2), axis=0), r[2] / np.sqrt(1 - r[2] ** 2)
     most = MOST_GAIN * plain * np.sign(ratio) * np.sqrt(room[2] / room[:2].mean(axis=0))

@@ -88,3 +88,14 @@ def least_detectable(data: Observations, fdr: float = FDR) -> float:
     tests = _tests(data)
     df = np.median(tests.selection.residuals.balanced.n_independent, keepdims=True) - 1
     return float(intervals(np.zeros(1), df, fdr / tests.n_pairs)[1][0])
+
+
+def any_correlation(data: Observations, fdr: float = FDR) -> bool:
+    """Whether any two variables are correlated, directly or not, at this rate over all pairs."""
+    residuals = Residuals.of(data)
+    unit, correlation = residuals.unit, residuals.unit @ residuals.unit.T
+    np.fill_diagonal(correlation, 0.0)
+    closest = np.sort([np.arange(len(unit)), np.abs(correlation).argmax(axis=1)], axis=0)
+    rows, columns = ends = np.unique(closest, axis=1)
+    df = residuals.degrees_of_freedom(unit[rows], unit[columns], 0, residuals.variety[ends].min(axis=0))
+    return bool(q_values(p_values(correlation[rows, columns], df), math.comb(len(unit), 2)).min() <= fdr)

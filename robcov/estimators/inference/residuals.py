@@ -8,6 +8,7 @@ from scipy import sparse
 from scipy.linalg import orth
 
 from robcov.estimators.arrays import Floats
+from robcov.estimators.inference.significance import LEAST_UNEXPLAINED
 from robcov.estimators.observations import Observations
 from robcov.estimators.pilots.weighted import clean_samples
 from robcov.estimators.scaling import reciprocal, robust_location_scale
@@ -25,6 +26,8 @@ class Residuals:
     """Of the space that the rows lie in: n − 1 for plain samples."""
     between: Floats
     """An orthonormal basis, samples × k, of the part of that space in which only subjects differ."""
+    variety: Floats
+    """The logarithm of the number of distinct orders that each variable's values can be put in."""
 
     @classmethod
     def of(cls, data: Observations) -> Self:
@@ -35,8 +38,8 @@ class Residuals:
         basis = orth(unit_rows((weights * known).T).T, 1e-8)
         left = (cleaned.values - basis @ (basis.T @ cleaned.values)).T
         unit = unit_rows(left, _NOTHING_LEFT * np.linalg.norm(cleaned.values, axis=0))
-        dimension = min(n - basis.shape[1], data.n_effective - 1) - np.count_nonzero(weights == 0)
-        return cls(unit, max(dimension, 0), _between_subjects(data, weights, basis))
+        dimension = min(n - basis.shape[1], data.n_effective - 1) - int(np.sum(weights == 0))
+        return cls(unit, max(dimension, 0), _between_subjects(data, weights, basis), _variety(data.values))
 
     @cached_property
     def balanced(self) -> Self:
@@ -59,14 +62,20 @@ class Residuals:
         """How many independent samples each variable is worth, beside others that are like it."""
         return np.maximum(self.dimension / self._inflation(self.unit, self.unit), np.ones(len(self.unit)))
 
-    def degrees_of_freedom(self, first: Floats, second: Floats, n_given: np.ndarray | int = 0) -> Floats:
+    def degrees_of_freedom(
+        self, first: Floats, second: Floats, n_given: Floats | int = 0, variety: Floats | float = np.inf
+    ) -> Floats:
         """Of Student's t for the correlation of unit rows, once `n_given` variables are regressed out."""
-        room = np.maximum(self.dimension - n_given, 1)
-        effective = room / self._inflation(first, second)
-        # Two mostly zero variables can correlate through a sample or two. A pair that rests on m samples
-        # gets about 4m degrees of freedom at most.
-        overlap = np.vecdot(first**2, second**2) * (1 + np.vecdot(first, second) ** 2)
-        return np.minimum(effective, 4 / np.maximum(overlap, 1e-300)) - 1
+        room, products = np.maximum(self.dimension - n_given, 1), first * second
+        df, r = room / self._inflation(first, second) - 1, products.sum(axis=-1)
+        # Variables that are skewed the same way reach large correlations more often (Wilson and Hilferty).
+        skew = np.maximum(r * room * np.vecdot(first**2, first) * np.vecdot(second**2, second), 1e-6)
+        df *= (6 / skew * (np.cbrt(1 + skew / 2) - 1)) ** 2
+        # z² is about −df log(1 − r²). A correlation that rests on m samples gets 3m at most, and one of
+        # variables with few distinct values no more than shuffling them could show.
+        squared = np.clip(r**2, 1e-12, 1 - LEAST_UNEXPLAINED)
+        most = np.minimum(3 * squared / np.maximum(np.vecdot(products, products), 1e-100), 1.5 * variety)
+        return np.clip(df, 0, most / -np.log1p(-squared))
 
     def _inflation(self, first: Floats, second: Floats) -> Floats | float:
         """How much more the correlation of unrelated rows varies because both differ by subject."""
@@ -78,8 +87,8 @@ class Residuals:
 
     def against_all(self, variable: int) -> tuple[Floats, Floats]:
         """One variable's correlation with each variable, and the degrees of freedom for `p_values`."""
-        row = self.unit[variable]
-        return np.clip(self.unit @ row, -1, 1), self.degrees_of_freedom(self.unit, row)
+        row, variety = self.unit[variable], np.minimum(self.variety, self.variety[variable])
+        return np.clip(self.unit @ row, -1, 1), self.degrees_of_freedom(self.unit, row, 0, variety)
 
 
 def unit_rows(rows: Floats, least: Floats | float = _NOTHING_LEFT**2) -> Floats:
@@ -88,9 +97,15 @@ def unit_rows(rows: Floats, least: Floats | float = _NOTHING_LEFT**2) -> Floats:
     return np.ascontiguousarray(rows * reciprocal(lengths * (lengths > least))[..., None])
 
 
+def _variety(values: Floats) -> Floats:
+    ordered, places = np.sort(values.T), np.arange(len(values))
+    firsts = np.maximum.accumulate(places * (np.diff(ordered, prepend=-np.inf) > 0), axis=1)
+    return np.log((places + 1) / (places - firsts + 1)).sum(axis=1)
+
+
 def _dependence(rows: Floats, freedom: float) -> float:
     """The mean squared correlation of two rows, beyond that of chance."""
-    unit, p = unit_rows(rows), max(np.count_nonzero(rows.any(axis=1)), 2)
+    unit, p = unit_rows(rows), max(int(rows.any(axis=1).sum()), 2)
     return float((np.sum((unit.T @ unit) ** 2) - p) / (p * (p - 1)) - 1 / freedom)
 
 

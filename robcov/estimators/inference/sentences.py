@@ -2,10 +2,13 @@
 
 import math
 
-from robcov.estimators.inference.edges import least_detectable
+from robcov.estimators.inference.edges import least_detectable, supported_pairs
 from robcov.estimators.network import Network
 from robcov.estimators.observations import Observations
 from robcov.messages import counted
+
+NOTHING_AT_LAM = "no connection remains at this λ. Try a smaller one, or a number of connections."
+AUTOMATIC = "Each network holds only those of its method's connections that the data support."
 
 
 def support_sentence(network: Network, fdr: float) -> str:
@@ -21,6 +24,10 @@ def support_sentence(network: Network, fdr: float) -> str:
 
 def why_nothing(data: Observations, fdr: float) -> str:
     """The note of an automatic network without edges."""
+    if n_supported := len(supported_pairs(data, fdr)[0]):
+        return (
+            f"it misses the {counted(n_supported, 'connection')} that the data support. Try another method."
+        )
     least, n_pairs = least_detectable(data, fdr), math.comb(data.values.shape[1], 2)
     reason = (
         f"Among {counted(n_pairs, 'pair')}, these samples can show only a partial correlation beyond about "

@@ -6,11 +6,12 @@ from scipy.special import betainc, stdtrit
 from robcov.estimators.arrays import Floats
 
 FDR, MOST_FDR = 0.05, 0.5
+LEAST_UNEXPLAINED = 1e-6  # of a variance; the rest is rounding
 
 
 def p_values(correlations: Floats, df: Floats) -> Floats:
-    """Two-sided, from Student's t. With less than one degree of freedom nothing can be shown."""
-    return np.where(df >= 1, betainc(np.maximum(df, 1) / 2, 0.5, np.maximum(1 - correlations**2, 0)), 1.0)
+    """Two-sided, from Student's t. Without degrees of freedom nothing can be shown."""
+    return betainc(np.maximum(df, 1e-30) / 2, 0.5, np.maximum(1 - correlations**2, LEAST_UNEXPLAINED))
 
 
 def q_values(p: Floats, n_tests: int | None = None) -> Floats:
@@ -24,8 +25,8 @@ def intervals(
     correlations: Floats, df: Floats, level: float, gain: Floats | float = 1.0
 ) -> tuple[Floats, Floats]:
     """Symmetric in Fisher's z, and just so wide that they leave out zero when p < `level`."""
-    usable = np.maximum(df, 1)
-    reach = np.where(df >= 1, np.arcsinh(-stdtrit(usable, level / 2) / np.sqrt(usable)), np.inf)
+    usable = np.maximum(df, 0.2)
+    reach = np.where(df >= 0.2, np.arcsinh(-stdtrit(usable, level / 2) / np.sqrt(usable)), np.inf)
     z = np.arctanh(np.clip(amplified(correlations, gain), -1 + 1e-15, 1 - 1e-15))
     return amplified(np.tanh(z - reach), 1 / gain), amplified(np.tanh(z + reach), 1 / gain)
 

@@ -1,10 +1,11 @@
 """Adaptive thresholding of any pilot (section 2), with λ given or from cross-validation."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from robcov.estimators.aclime.cross_validation import held_out_folds
@@ -18,6 +19,9 @@ from robcov.estimators.arrays import (
     peak_bytes,
 )
 from robcov.estimators.base import Estimator
+from robcov.estimators.inference import any_correlation, edge_evidence
+from robcov.estimators.network import Network
+from robcov.estimators.observations import Observations
 from robcov.estimators.pilots.kendall import kendall_covariance
 from robcov.estimators.pilots.named import make_pilot, pilot_covariance
 from robcov.estimators.projection.spectral import project_spectral
@@ -46,7 +50,7 @@ class AdaptiveThresholding(Estimator):
         A pilot's name, or any object with `fit` and `covariance_`.
     rule : {"hard", "soft", "adaptive-lasso", "scad"}, default="hard"
     lam : float, default=None
-        λ. By default it is cross-validated.
+        λ. By default it is cross-validated, but removes everything unless some correlation is significant.
     epsilon : float, default=2.0
         Assume only 2 + ε finite moments (section 5).
     project : bool, default=False
@@ -59,6 +63,7 @@ class AdaptiveThresholding(Estimator):
     Attributes
     ----------
     network_ : Network
+        Weighted by the thresholded correlations. The other columns tell which pairs also depend directly.
     covariance_, pilot_covariance_, adjacency_ : ndarray of shape (p, p)
         After and before thresholding, and the pairs that pass.
     lam_ : float
@@ -102,10 +107,12 @@ class AdaptiveThresholding(Estimator):
             self.pilot, epsilon=self.epsilon, standardize=self.standardize, random_state=self.random_state
         )
         self.pilot_covariance_ = pilot_covariance(pilot, values, groups)
+        self._data = Observations(values, groups)
         self.curve_: ThresholdCurve | None = None
         if self.lam is None:
             curve = self.curve_ = self._cross_validate(pilot, values, groups)
-            self.lam_ = float(curve.lams[curve.losses <= curve.losses.min() * (1 + 1e-9)].max())
+            best = curve.lams[curve.losses <= curve.losses.min() * (1 + 1e-9)].max()
+            self.lam_ = float(best if any_correlation(self._data) else curve.lams[-1])
         else:
             self.lam_ = self.lam
         sparse = threshold(
@@ -115,9 +122,20 @@ class AdaptiveThresholding(Estimator):
             to_correlation(self.pilot_covariance_)[0],
             self.lam_ * rate(len(values), len(sparse), self.epsilon),
         )
-        self._set_network(thresholded_network(correlation, level, self.rule, self.lam_, "thresholding"))
+        network = thresholded_network(correlation, level, self.rule, self.lam_, "thresholding")
+        self._network = replace(network, genes=pd.Index(getattr(self, "feature_names_in_", network.genes)))
+        self.adjacency_ = network.matrix(True)
         self.covariance_ = self._projected(sparse) if self.project else sparse
         return self
+
+    @property
+    def network_(self) -> Network:  # type: ignore[override]
+        """The tests wait until they are wanted, since a low threshold keeps millions of pairs."""
+        network = self._network
+        if "q_value" not in network.attributes:
+            evidence = edge_evidence(self._data, network.rows, network.columns).attributes
+            self._network = network.assign(**{**evidence, **network.attributes})
+        return self._network
 
     def _cross_validate(self, pilot: Any, X: Floats, groups: ArrayLike | None) -> ThresholdCurve:
         subjects = subject_codes(X, groups)
