@@ -61,7 +61,7 @@ def _background(level: Values, genes: pd.Index, is_array: bool) -> float:
     """The highest level of a silent gene, or −∞ if the table shows no background, as when it was filtered."""
     controls = level[genes.str.upper().str.fullmatch(_CONTROLS)]
     if len(controls) >= MIN_CONTROLS and np.median(controls) <= np.quantile(level, 0.35):
-        return float(min(np.quantile(controls, 0.9), np.quantile(level, 0.4)))
+        return float(min(np.quantile(controls, 0.93), np.quantile(level, 0.4)))
     steps = np.quantile(level, np.linspace(0, 1, 21))
     widths = np.diff(steps)
     peak = int(np.argmin(widths))
