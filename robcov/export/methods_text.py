@@ -3,7 +3,7 @@
 import re
 
 from robcov.estimators.catalogue import Configured, declaration
-from robcov.estimators.inference.sentences import CITATIONS, methods_sentence
+from robcov.estimators.inference.sentences import AUTOMATIC, CITATIONS, methods_sentence
 from robcov.export.modules_text import citations, methods_sentences
 from robcov.networks.analysis import Analysis
 from robcov.networks.cohorts import pooled_analyses, second_cohort
@@ -83,7 +83,11 @@ def _estimation(analysis: Analysis) -> list[str]:
         size = f"{len(network):,} connections" + choice * (tuning.lam is None)
         preambles.append(method.preamble.format(**options))
         sentences.append(method.sentence.format(network=network, size=size, **options))
-    return [*filter(None, dict.fromkeys(preambles)), *sentences]
+    return [
+        *filter(None, dict.fromkeys(preambles)),
+        *sentences,
+        *[AUTOMATIC] * (not tuning.lam and not tuning.edges),
+    ]
 
 
 def _data_source(analysis: Analysis) -> str:

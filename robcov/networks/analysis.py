@@ -183,7 +183,7 @@ class Analysis:
             return ()
         sample = self.estimate("sample")
         equal = Sparsity(lam=sample.lam, delta=sample.delta or 2.0)
-        return tuple(sample if method == "sample" else self.estimate(method, equal) for method in methods)
+        return tuple(self.estimate(method, equal) for method in methods)
 
     @cached_property
     def counts(self) -> pd.DataFrame:
