@@ -117,6 +117,8 @@ def test_real_gene_sets_and_kegg_lists_are_read(public_data, services):
         assert len(read_gene_sets(path)) == len(path.read_bytes().splitlines())
     [glycolysis] = read_gene_sets(public_data / "kegg/get_hsa00010.txt")
     assert (glycolysis.id, len(glycolysis.genes), glycolysis.genes[0]) == ("hsa00010", 68, "HK3|3101")
+    [toll] = read_gene_sets(public_data / "kegg/hsa04620.xml")
+    assert (toll.id, "7099" in toll.genes, 95 < len(toll.genes) < 110) == ("hsa04620", True, True)
     for code, name in (("old", "list_pathway_hsa"), ("new", "list_pathway_new_style")):
         services.files[f"/kegg/list/pathway/{code}"] = (public_data / f"kegg/{name}.TRIMMED.txt").read_bytes()
     assert kegg_pathways("old")["hsa00020"] == "Citrate cycle (TCA cycle)"

@@ -26,7 +26,8 @@ def unknown_genes(prepared: PreparedStudy, gene_set: GeneSet) -> dict[str, tuple
             for name in (entry, *names, *(human.get(name, "").upper() for name in names))
         )
     ]
-    slips = [entry for entry in unknown if not (is_id(keys[entry][0]) or human.get(keys[entry][0]))]
+    approved = human_symbols((keys[entry][0] for entry in unknown), ["symbol"])
+    slips = [entry for entry in unknown if not (is_id(keys[entry][0]) or keys[entry][0] in approved)]
     by_form = defaultdict(set)
     for gene in prepared.unadjusted if slips else ():
         for form in _forms(gene):

@@ -200,3 +200,51 @@ def test_a_series_matrix_serves_as_the_sheet_of_its_counts(saved):
 def test_a_sheet_that_does_not_fit_is_refused(saved, sheet, message):
     with pytest.raises(RobcovError, match=message):
         with_sheet(saved, sheet, sample_columns="*")
+
+
+NUMBERED = TABLE.set_axis(list("123456"), axis=1)
+
+
+def test_numbered_samples_are_not_matched_on_a_sheets_row_numbers(saved):
+    sheet = pd.DataFrame({"sample": [4, 2, 6, 1, 3, 5], "arm": list("dbface")}, range(1, 7))
+    assert "".join(with_sheet(saved, sheet.to_csv(), NUMBERED).samples["arm"]) == "abcdef"
+    with pytest.raises(RobcovError, match="Head the right one 'sample'"):
+        with_sheet(saved, sheet.rename(columns={"sample": "array"}).to_csv(), NUMBERED)
+
+
+def test_a_dash_is_a_group_beside_a_plus_and_a_gap_among_numbers(saved):
+    sheet = pd.DataFrame({"LPS": list("+-+-+-"), "age": list("45-678")}, list(TABLE))
+    assert with_sheet(saved, sheet.to_csv()).samples.fillna("?").apply("".join).tolist() == ["+-+-+-", "45?678"]
+
+
+@pytest.mark.parametrize("counts", [COUNTS, LONG.add_suffix("_at", axis=0)])
+def test_expression_that_is_given_as_the_sheet_is_called_so(saved, counts):
+    with pytest.raises(RobcovError, match="holds numbers for genes, so it is not a sample sheet"):
+        with_sheet(saved, counts.to_csv())
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        "The data are on the server.\n",
+        "Dear all,\nthe 6 arrays of batch 2 are in, as you asked, and\nwe ran 12 more on Monday.\nBest wishes\n",
+        'To do\nrun samples 1 to 12 again\nask for the "new\nprimers\n',
+    ],
+)
+def test_a_note_is_not_called_cut_off(saved, note):
+    with pytest.raises(RobcovError, match=r"is not a table"):
+        read_study(saved(note))
+
+
+def test_rows_that_omit_a_last_sample_are_read_with_a_warning(saved):
+    table = LONG.copy()
+    table.iloc[[3, 300, 449], -1] = np.nan
+    study = read_study(saved(table.to_csv(lineterminator="\n").replace(",\n", "\n")))
+    np.testing.assert_array_equal(study.expression, table.T)
+    assert "row 'G3' has 6 cells" in study.warnings[0]
+
+
+def test_numbers_of_17_digits_are_read_exactly(saved):
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.lognormal(0, 5, (3000, 6)), columns=list(TABLE)).add_prefix("gene", axis=0)
+    np.testing.assert_array_equal(read_study(saved(table.to_csv())).expression, table.T)

@@ -1,4 +1,6 @@
 import os
+import shutil
+import ssl
 import subprocess
 import sys
 import time
@@ -9,7 +11,7 @@ from robcov import RobcovError, fetch_study, progress
 from robcov.studies import limits
 from robcov.studies.remote import disk_cache, downloads
 from tests.faults import FAULTS, needs_posix, run_with
-from tests.services import series_matrix
+from tests.services import series_matrix, serving
 from tests.studies.examples import BY_GENE
 
 FETCH = "from robcov.studies.remote import geo; print(len(geo.fetch_series('GSE1').content))"
@@ -51,6 +53,34 @@ def test_a_lasting_fault_is_named_and_a_passing_one_is_retried(services, path, m
     assert kept() == []
     services.faults[path] = ["drop" if "stalled" in message else fault] * 2
     assert loads()
+
+
+@pytest.mark.parametrize("scheme", ["http", "https"])
+def test_a_proxy_that_wants_a_password_is_named(services, monkeypatch, scheme):
+    address = f"{scheme}://127.0.0.1:9/geo"
+    monkeypatch.setenv("ROBCOV_GEO_URL", address)
+    monkeypatch.setenv(f"{scheme}_proxy", services.address.replace("//", "//me:secret@"))
+    for name in ("no_proxy", "NO_PROXY"):
+        monkeypatch.delenv(name, raising=False)
+    services.faults[f"{address}/series/GSEnnn/GSE1/matrix/GSE1_series_matrix.txt.gz"] = [407]
+    with pytest.raises(RobcovError, match=r"proxy that asks for a password.*HTTPS_PROXY") as raised:
+        fetch_study("GSE1")
+    assert "secret" not in str(raised.value)
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="openssl makes the certificate")
+def test_a_certificate_that_is_not_trusted_is_named_with_its_remedy(monkeypatch, tmp_path):
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    command = "openssl req -x509 -nodes -newkey rsa:2048 -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run([*command.split(), "-keyout", key, "-out", certificate], check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(certificate, key)
+    with serving(monkeypatch, tls) as services:
+        services.add_series("GSE1", series_matrix(BY_GENE))
+        with pytest.raises(RobcovError, match=r"certificate that this computer does not trust.*REQUESTS_CA_BUNDLE"):
+            fetch_study("GSE1")
+        monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(certificate))
+        assert loads()
 
 
 def test_a_busy_service_is_given_the_time_that_it_asks_for(services, path, monkeypatch):

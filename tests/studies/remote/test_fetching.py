@@ -3,11 +3,11 @@ import pickle
 import pytest
 
 from robcov import Analysis, RobcovError, fetch_study, progress, read_study
-from robcov.settings import File, Genes, Source
+from robcov.settings import File, Genes, Preparation, Source
 from robcov.studies import load_study, paper_settings, prepare, resolve_pathways
 from robcov.studies.paper import PAPER, paper_files, paper_group
 from robcov.studies.study import SeveralPlatforms
-from tests.services import platform_table, series_matrix
+from tests.services import expression, geo_path, platform_table, series_matrix
 from tests.studies.examples import BY_GENE, BY_PROBE, GENES, PROBES, study_of
 from tests.studies.formats.test_soft import DATASET
 
@@ -48,6 +48,55 @@ def test_a_dataset_takes_its_platforms_annotation_if_there_is_one(services):
     assert list(prepare(fetch_study("GDS1")).expression) == GENES
     services.add_platform("GPL1", platform_table(PROBES | {"100_at": "CD36///TLR1"}))
     assert list(prepare(fetch_study("GDS1")).expression) == GENES[1:]
+
+
+@pytest.mark.parametrize("fault", [403, "captcha"])
+def test_a_refused_annotation_is_sought_at_the_other_source(services, fault):
+    services.add_series("GSE1", series_matrix(BY_PROBE))
+    services.faults[services.add_platform("GPL1", b"")] = [fault] * 6
+    with pytest.raises(RobcovError, match=r"table of GPL1\. GEO (answered with error 403|sent a web page)"):
+        fetch_study("GSE1")
+    services.add_platform("GPL1", platform_table(PROBES), curated=False)
+    assert list(prepare(fetch_study("GSE1")).expression) == GENES
+
+
+def test_a_refused_annotation_does_not_stop_a_study_that_names_its_genes(services):
+    services.add_dataset("GDS1", DATASET.replace(b"!dataset_title", b"!dataset_platform = GPL1\n!dataset_title"))
+    for curated in (True, False):
+        services.faults[services.add_platform("GPL1", b"", curated)] = [403] * 3
+    study = fetch_study("GDS1")
+    assert list(prepare(study).expression) == GENES
+    assert "did not send the table of GPL1" in study.warnings[0]
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "https://www.ncbi.nlm.nih.gov/geo/query/acc.cgi?acc=GSE12",
+        "ncbi.nlm.nih.gov/geo/geo2r/?acc=GSE12&platform=GPL1",
+        "ftp://ftp.ncbi.nlm.nih.gov/geo/series/GSE1nnn/GSE12/matrix/",
+    ],
+)
+def test_a_pasted_address_gives_only_its_accession(services, address):
+    services.add_series("GSE12", series_matrix(BY_GENE, "GSE12"))
+    assert load_study(Source(study=address)).name == "GSE12"
+    assert services.requests == ["/geo/series/GSEnnn/GSE12/matrix/GSE12_series_matrix.txt.gz"]
+
+
+def test_a_listing_that_was_cut_off_does_not_hide_a_platform(services):
+    services.add_two_platform_series("GSE20129")
+    path = geo_path("GSE20129", "matrix")
+    services.files[path] = services.files[path].partition(b"</a>")[0]
+    with pytest.raises(RobcovError, match="GEO sent"):
+        fetch_study("GSE20129")
+
+
+def test_the_papers_analysis_says_when_it_pools_and_offers_the_groups(services):
+    groups = ["calcium: high"] * 47 + ["calcium: low"] * 71
+    table = expression(GENES, len(groups))
+    services.add_series("GSE20129", {"GPL6104": series_matrix(table, "GSE20129", "GPL6104", [groups])})
+    with pytest.warns(UserWarning, match=r"all 118 are pooled.*calcium = high \(47\), calcium = low \(71\)"):
+        assert paper_settings().preparation == Preparation(correct=False)
 
 
 def test_an_uploaded_matrix_gets_its_platform_but_reading_a_path_stays_offline(services, saved):

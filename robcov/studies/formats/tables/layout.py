@@ -77,8 +77,8 @@ def _with_sheet(choice: Choice, numeric: list[str], sheet: Sheet) -> Choice:
     named = max(
         (list(match_sheet(sheet, each)[1]) for each in (choice.families[0], likeliest, numeric)), key=len
     )
-    patterns = set(map(pattern, named))
-    absent = [name for name in likeliest if name not in set(named)]
+    patterns, in_sheet = set(map(pattern, named)), set(named)
+    absent = [name for name in likeliest if name not in in_sheet]
     if not named:
         return choice
     if choice.doubt and not any(pattern(name) in patterns or name in choice.families[0] for name in absent):

@@ -19,6 +19,7 @@ from robcov.studies.formats.tables.workbooks import WORKBOOK_STARTS, workbook_as
 
 Row = list[str]
 _HEAD_ROWS, _HEAD_CELLS = 100, 5_000
+_BLANK = " \t\r\n\0\u200b\ufeff"
 _GCT = re.compile(r'"?#1\.([23])\W*\n(\d{1,9})\W(\d{1,9})(?:\W(\d{1,9})\W(\d{1,9}))?\W*\n')
 
 
@@ -65,7 +66,7 @@ class _TextLines(Lines):
 
 
 def stripped(row: Iterable[str]) -> Row:
-    return [unicodedata.normalize("NFKC", cell).strip().strip("\0") for cell in row]
+    return [(cell if cell.isascii() else unicodedata.normalize("NFKC", cell)).strip(_BLANK) for cell in row]
 
 
 @contextmanager

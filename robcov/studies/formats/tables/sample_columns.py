@@ -1,22 +1,23 @@
 """Which columns of numbers are samples. Samples resemble one another, in their values and in their names.
 
-A column is left out unasked only if both its values and its name differ from theirs.
+A column is left out unasked only if both its values and its name set it apart.
 """
 
+import itertools
 import re
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
 
 from robcov.messages import listed
-from robcov.studies.formats.tables.headings import pattern, shared_ends, stems
+from robcov.studies.formats.tables.headings import pattern
+from robcov.studies.formats.tables.resemblance import Resemblance
 
 # What a table may give for each of its samples, the most suitable first.
-_UNITS = ("lfq", "signal", "intensity", "abundance", "counts?", "tpm", "[fr]pkm", "cpm")
-_SUMMARY = re.compile(r"(?i:mean|median|average|avg)|Ave[A-Z]|^\D*(?i:total|sum)\D*$")
+_UNITS = ("lfq", "signal", "intensity", "abundance", "count", "counts", "tpm", "fpkm", "rpkm", "cpm")
+_SUMMARY = re.compile(r"(?i:mean|median|average|avg|log2?.?f(c|old))|Ave[A-Z]|^\D*(?i:total|sum)\D*$")
 _NONE_ALIKE = "they do not resemble one another, so it may describe one sample or hold only statistics"
-_WORD = re.compile(r"[^\W_]+")
 
 
 @dataclass(frozen=True)
@@ -25,87 +26,92 @@ class Choice:
     """The likeliest samples, and then the alternatives."""
     doubt: str = ""
     possible: list[str] | None = None
-    """If in doubt, all columns that may be samples."""
+    """All columns that may be samples."""
+
+
+@dataclass(frozen=True)
+class _Family:
+    """Headings with the same start or end, such as `*_TPM`, and what is left of each without it."""
+
+    columns: list[str]
+    stems: frozenset[str]
+    unit: int
+    """The place in `_UNITS` of the one that they name, or else beyond it."""
 
 
 def choose_samples(table: pd.DataFrame) -> Choice:
     """`table` has some rows of all columns of numbers."""
-    headings, by_unit = table.columns.tolist(), _by_unit(table.columns.tolist())
-    pool, doubt = _one_unit(headings, by_unit)
-    summaries = set(filter(_SUMMARY.search, pool))
-    pool = [name for name in pool if name not in summaries] if 2 * len(summaries) <= len(pool) else pool
-    numbered = [name for name in pool if _is_numbered(name)]
-    core = numbered if 3 * len(numbered) >= len(pool) else pool
-    alike, unlike = _split_by_values(table[pool], core)
-    shapes = set(map(_shape, alike))
-    odd_names = [name for name in alike if not _is_numbered(name)] if 2 * len(numbered) > len(alike) else []
-    odd_values = [name for name in unlike if _shape(name) in shapes]
-    if not alike or len(unlike) > len(alike) or sum(map(_is_numbered, unlike)) > 2:
-        odd_values = unlike
-    odd = {*odd_names, *odd_values}
-    taken, possible = [name for name in alike if name not in odd], [n for n in pool if n in odd or n in alike]
-    if others := [name for name in possible if name in odd]:
+    headings = table.columns.tolist()
+    if len(set(map(pattern, headings))) == 1:
+        return Choice([headings])
+    columns, families = Resemblance(table), _families(headings)
+    pool, rivals = _one_measure(headings, families, columns)
+    for aside in (columns.probabilities(), set(filter(_SUMMARY.search, pool))):
+        rest = [name for name in pool if name not in aside]
+        pool = rest if 5 * len(rest) >= 2 * len(pool) else pool
+    numbered = list(filter(_is_numbered, pool))
+    alike = columns.like(numbered if 3 * len(numbered) >= len(pool) else pool)
+    odd = _doubtful(pool, alike)
+    taken = [name for name in pool if name in alike and name not in odd]
+    rivals = [each for each in rivals if alike.issuperset(each)]
+    maybe = odd.union(taken, *rivals)
+    possible, doubt = [name for name in headings if name in maybe], ""
+    if others := [name for name in pool if name in odd]:
         doubt = f"the rest differ from {listed(others)}" if taken[1:] else _NONE_ALIKE
-    bare = [name for name in headings if name not in possible] if doubt and not odd else []
-    families = dict.fromkeys(map(tuple, (taken, possible, others[1:] and others, *by_unit, bare)))
-    return Choice([list(each) for each in families if each], doubt, possible)
+    elif rivals:
+        doubt = f"{listed(rivals[0], 2)} may give the same samples again"
+    with_unit = (each.columns for each in families if each.unit < len(_UNITS) and len(each.columns) >= len(taken))
+    offered = dict.fromkeys(map(tuple, (taken, *rivals, possible, others[1:] and others, *with_unit)))
+    return Choice([list(each) for each in offered if each], doubt, possible)
 
 
 def _is_numbered(name: str) -> bool:
     return any(map(str.isdigit, name))
 
 
-def _shape(name: str) -> str:
-    return re.sub(r"[^\W\d_]+", "a", pattern(name))
+def _doubtful(pool: list[str], alike: set[str]) -> set[str]:
+    """The columns whose names say one thing, and whose values another."""
+    shapes = {name: re.sub(r"[^\W\d_]+", "a", pattern(name)) for name in pool}
+    usual, unlike = Counter(shapes[name] for name in pool if name in alike), set(pool) - alike
+    if len(unlike) > usual.total() or sum(map(_is_numbered, unlike)) > 2:
+        return unlike
+    [(commonest, count)] = usual.most_common(1)
+    plain = {name for name in pool if shapes[name] != commonest and not _is_numbered(name)}
+    return {name for name in unlike if usual[shapes[name]]} | (plain - unlike if count > 0.7 * usual.total() else set())
 
 
-def _by_unit(headings: list[str]) -> list[list[str]]:
-    """Families such as `*.AVG_Signal` and `TPM_*`."""
-    families, left = [], headings
-    for unit in _UNITS:
-        word = re.compile(rf"(?<![a-z]){unit}(?![a-z])", re.IGNORECASE)
-        family = [name for name in filter(word.search, left) if not word.fullmatch(name)]
-        if len(family) > 1 and word.search(" ".join(shared_ends(family))):
-            families.append(family)
-            left = [name for name in left if not word.search(name)]
-    return families
+def _families(headings: list[str]) -> list[_Family]:
+    """Those that name the most suitable unit come first, and the largest among them."""
+    members: dict[str, dict[str, str]] = defaultdict(dict)
+    for name in headings:
+        for gap in itertools.islice(re.finditer(r"[\W_]+", name), 20):
+            members[name[: gap.end()] + "*"][name[gap.end() :]] = name
+            members["*" + name[gap.start() :]][name[: gap.start()]] = name
+    families = []
+    for shared, by_stem in members.items():
+        if len(by_stem) >= max(2, len(headings) / 20) and "" not in by_stem:
+            words = re.findall("[a-z]+", shared.lower())
+            unit = min((_UNITS.index(word) for word in words if word in _UNITS), default=len(_UNITS))
+            families.append(_Family(list(by_stem.values()), frozenset(by_stem), unit))
+    return sorted(families, key=lambda each: (each.unit, -len(each.columns), len(min(each.stems))))
 
 
-def _one_unit(headings: list[str], by_unit: list[list[str]]) -> tuple[list[str], str]:
-    """Where every sample comes in several measures, the columns of one measure, and any doubt about it."""
-    if not by_unit:
-        return headings, ""
-    best, with_unit = by_unit[0], {name for family in by_unit for name in family}
-    if set(stems(best)) <= set(headings):
-        return [name for name in headings if name not in with_unit], ""
-    samples = {" ".join(_WORD.findall(stem)) for stem in stems(best)}
-    others = [_WORD.findall(name) for name in set(headings) - set(best)]
-    lengths = {sample.count(" ") + 1 for sample in samples}
-    ends = {" ".join(end) for words in others for n in lengths for end in (words[:n], words[-n:])}
-    if samples <= ends:  # but in high_intensity_1 and rest_1, the numbers do not name samples
-        return best, "it has several columns for each number" if all(map(str.isdigit, samples)) else ""
-    return best if len(best) > len(others) and not any(map(str.isdigit, ends)) else headings, ""
-
-
-def _split_by_values(table: pd.DataFrame, core: list[str]) -> tuple[list[str], list[str]]:
-    """The columns that resemble most of `core`, and the rest. Those of one pattern are judged together."""
-    patterns = pd.Series(list(map(pattern, table.columns)), table.columns)
-    if patterns.nunique() == 1:
-        return table.columns.tolist(), []
-    table = table.where(np.isfinite(table))
-    low, middle, high = (table.quantile(share) for share in (0.05, 0.5, 0.95))
-    fractional = (table % 1 > 0).any()
-    probabilities = (fractional & (table.min() >= 0) & (table.max() <= 1)).groupby(patterns).transform("all")
-    core = [name for name in core if not probabilities[name]] or core
-    ranks = table.rank(pct=True)
-    agreement = ranks.corrwith(ranks[core].median(axis=1)).fillna(0)
-    alike = (
-        (fractional == (fractional[core].mean() >= 0.5))
-        & (probabilities == probabilities[core[0]])
-        & middle.between(low[core].median(), high[core].median())
-        & (low <= middle[core].median())
-        & (high >= middle[core].median())
-        & ((agreement > agreement[core].median() / 2) | (agreement[core].median() < 0.7))
-    )
-    alike = alike.groupby(patterns).transform("mean") >= 0.5
-    return alike.index[alike].tolist(), alike.index[~alike].tolist()
+def _one_measure(
+    headings: list[str], families: list[_Family], columns: Resemblance
+) -> tuple[list[str], list[list[str]]]:
+    """Where each sample comes several times, the columns of one measure, and families that may be more."""
+    by_stems = defaultdict(list)
+    for family in families:
+        by_stems[family.stems].append(family)
+    best, *others = by_stems[families[0].stems] if families else [_Family([], frozenset(), 0)]
+    if others and best.unit < len(_UNITS) and not best.stems.issubset(headings):  # S1_TPM and S1_error
+        unsure = min(best.stems).isdigit()  # high_intensity_1 and rest_1 are not one sample
+        return best.columns, [each.columns for each in others if unsure or each.unit == best.unit]
+    if again := [each for each in families if each.stems.issubset(headings)]:  # S1 and S1_CPM
+        added = {name for each in again for name in each.columns}
+        rivals = [each.columns for each in again if each.unit == len(_UNITS)]
+        return [name for name in headings if name not in added], rivals
+    for best, *others in by_stems.values():
+        if others and columns.are_copies(min(best.columns), min(others[0].columns)):  # S1_raw and S1_scaled
+            return best.columns, [each.columns for each in others]
+    return headings, []
