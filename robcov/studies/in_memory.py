@@ -56,7 +56,10 @@ def read_h5ad(file: Input) -> Study:
     try:
         with h5py.File(io.BytesIO(file.read(limits.MAX_FILE_BYTES))) as stored, warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about old versions and repeated names
-            stored.visititems_links(lambda name, link: _check_part(file.name, stored, name, link))
+            links: dict[str, Any] = {}
+            stored.visititems_links(links.__setitem__)
+            for name, link in links.items():
+                _check_part(file.name, name, stored[name] if isinstance(link, h5py.HardLink) else None)
             if not {"X", "obs", "var"} <= set(stored):
                 raise RobcovError(f"{file.name} is HDF5, but has no X, obs and var. Save it with AnnData.")
             limits.check_shape(file.name, *stored["X"].attrs.get("shape", getattr(stored["X"], "shape", ())))
@@ -72,9 +75,8 @@ def read_h5ad(file: Input) -> Study:
     )
 
 
-def _check_part(file: str, stored: Any, name: str, link: Any) -> None:
+def _check_part(file: str, name: str, part: Any) -> None:
     """HDF5 can point to other files on this machine, and can declare far more than it stores."""
-    part = stored[name] if type(link).__name__ == "HardLink" else None
     if part is None or getattr(part, "external", None) or getattr(part, "is_virtual", False):
         raise RobcovError(f"{file} keeps a part of itself elsewhere. Save it again with AnnData.")
     if name.split("/")[0] in ("X", "obs", "var"):

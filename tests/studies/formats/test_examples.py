@@ -9,9 +9,8 @@ import pandas as pd
 import pytest
 
 from robcov import RobcovError, read_study
-from robcov.settings import Preparation
+from robcov.settings import Genes, Preparation
 from robcov.studies import prepare, read_gene_sets, resolve_pathways, select_genes
-from robcov.settings import Genes
 from tests.studies.examples import selected
 
 EXAMPLES = Path(__file__).parent / "examples"
@@ -20,7 +19,9 @@ SAMPLES = list(PLAIN)
 
 
 def prepared(name, platform=None, **options):
-    return prepare(read_study(EXAMPLES / name, platform and EXAMPLES / platform, **options), Preparation(correct=False))
+    return prepare(
+        read_study(EXAMPLES / name, platform and EXAMPLES / platform, **options), Preparation(correct=False)
+    )
 
 
 @pytest.mark.parametrize(
@@ -94,14 +95,19 @@ def test_a_gct_file_brings_its_characteristics_and_must_be_whole(saved):
 
 def test_a_sheet_may_have_its_samples_in_columns():
     samples = prepared("plain.csv", sample_sheet=EXAMPLES / "sheet_samples_in_columns.csv").samples
-    assert {name: "".join(column) for name, column in samples.items()} == {"arm": "aaabbb", "litter": "xyxyxy"}
+    assert {name: "".join(column) for name, column in samples.items()} == {
+        "arm": "aaabbb",
+        "litter": "xyxyxy",
+    }
 
 
 def test_gmx_grp_and_kgml_are_gene_sets_and_a_wide_table_is_not(saved):
     for path in (EXAMPLES / "sets.gmx", saved((EXAMPLES / "sets.gmx").read_bytes())):
         assert {each.name: len(each.genes) for each in read_gene_sets(path)} == {f"Set{x}": 7 for x in "ABCD"}
     assert [(each.name, len(each.genes)) for each in read_gene_sets(EXAMPLES / "set.grp")] == [("set", 10)]
-    assert [(each.id, each.genes) for each in read_gene_sets(EXAMPLES / "kegg_map.xml")] == [("hsa99999", ("7099",))]
+    assert [(each.id, each.genes) for each in read_gene_sets(EXAMPLES / "kegg_map.xml")] == [
+        ("hsa99999", ("7099",))
+    ]
     for name in ("pathway_names.tsv", "novogene_chr.tsv"):
         with pytest.raises(RobcovError, match="looks like a table with a header"):
             read_gene_sets(EXAMPLES / name)
@@ -110,7 +116,8 @@ def test_gmx_grp_and_kgml_are_gene_sets_and_a_wide_table_is_not(saved):
 def ods(rows):
     """The least that an OpenDocument spreadsheet has. `rows` is their XML."""
     spaces = " ".join(
-        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "table", "text")
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text")
     )
     with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
@@ -141,12 +148,18 @@ def test_h5ad_is_read_with_its_samples_and_symbols(tmp_path):
     def frame(index, **columns):
         return pd.DataFrame(columns, pd.Index(index, dtype=object), dtype=object)
 
-    obs, var = frame(SAMPLES, arm=list("aaabbb")), frame([f"f{at}" for at in range(30)], symbol=list(PLAIN.index))
-    with pd.option_context("future.infer_string", False):
-        anndata.AnnData(sparse.csr_matrix(PLAIN.T.to_numpy()), obs, var).write_h5ad(path := tmp_path / "a.h5ad")
+    obs, var = (
+        frame(SAMPLES, arm=list("aaabbb")),
+        frame([f"f{at}" for at in range(30)], symbol=list(PLAIN.index)),
+    )
+    data = anndata.AnnData(sparse.csr_matrix(PLAIN.T.to_numpy()), obs, var)
+    data.write_h5ad(path := tmp_path / "a.h5ad", convert_strings_to_categoricals=False)
     study = read_study(path)
     assert np.array_equal(study.expression, PLAIN.T)
-    assert ("".join(study.samples["arm"]), study.annotation["symbol"].tolist()) == ("aaabbb", list(PLAIN.index))
+    assert ("".join(study.samples["arm"]), study.annotation["symbol"].tolist()) == (
+        "aaabbb",
+        list(PLAIN.index),
+    )
     with h5py.File(path, "a") as stored:
         stored["more"] = h5py.ExternalLink(tmp_path / "other.h5", "/X")
     with pytest.raises(RobcovError, match="keeps a part of itself elsewhere"):

@@ -11,6 +11,7 @@ from robcov import RobcovError, read_study
 from robcov.studies import limits
 from tests.services import series_matrix
 from tests.studies.examples import BY_PROBE
+from tests.studies.formats.test_examples import ods
 from tests.studies.formats.test_soft import DATASET, FAMILY
 from tests.studies.formats.test_tables import FORMS, LONG, TABLE
 
@@ -41,6 +42,10 @@ def with_row(cells):
     return lambda sheet: sheet.replace(b"</sheetData>", b"<row>" + cells + b"</row></sheetData>")
 
 
+REPEATED = (
+    '<table:table-row table:number-rows-repeated="{rows}"><table:table-cell office:value-type="string" '
+    'table:number-columns-repeated="{cells}"><text:p>{text}</text:p></table:table-cell></table:table-row>'
+)
 OVERSIZED = {
     "one endless line": lambda: bomb(b"", b"0"),
     "blank lines": lambda: bomb(b"", b"\n"),
@@ -54,6 +59,8 @@ OVERSIZED = {
     "copy numbers": lambda: series_matrix(BY_PROBE, data_row_count=1_800_000),
     "samples": lambda: series_matrix(BY_PROBE[:1].reindex(columns=range(20_001))),
     "a far cell": lambda: workbook(lambda sheet: sheet.replace(b'r="G9"', b'r="XFD1048576"')),
+    "repeated rows": lambda: ods(REPEATED.format(rows=90_000, cells=1000, text="a")),
+    "a repeated text": lambda: ods(REPEATED.format(rows=1000, cells=1000, text="a" * 30_000)),
     "a padded sheet": lambda: workbook(lambda sheet: sheet + b" " * 110_000_000),
     "cells with no address": lambda: workbook(with_row(b"<c></c>" * 11_000_000)),
     "one text in every cell": lambda: workbook(
@@ -87,7 +94,7 @@ def test_inputs_past_the_real_limits_are_refused_under_a_cap_on_memory_and_time(
 def test_a_tightly_packed_table_is_read_whole(saved):
     table = LONG.reindex(columns=range(3000), fill_value=0).assign(GSM1=LONG["GSM1"])
     assert (
-        read_study(saved(gzip.compress(table.to_csv().encode())))
+        read_study(saved(gzip.compress(table.to_csv().encode())), sample_columns="*")
         .expression.T.eq(table.rename(columns=str))
         .all(axis=None)
     )

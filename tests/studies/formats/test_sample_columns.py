@@ -77,8 +77,10 @@ DOUBTFUL = {
     "a pool": LOG.assign(reference=LOG.mean(axis=1)),
     "the same again": beside(LOG, (LOG + 0.1).add_suffix("_adjusted")),
     "two scales": beside(LOG.add_suffix("_a"), (LOG * 1.01).add_suffix("_b")),
-    "a family of others": beside(LOG, (CHANCE * 100 - 50).iloc[:, :3].set_axis(["PC1", "PC2", "PC3"], axis=1)),
-    "a unit that is a group": LOG.join(LOG.iloc[:, :3] + CHANCE.iloc[:, :3], rsuffix="x").set_axis(
+    "a family of others": beside(
+        LOG, (CHANCE * 100 - 50).iloc[:, :3].set_axis(["PC1", "PC2", "PC3"], axis=1)
+    ),
+    "a unit that is a group": beside(LOG, (LOG + CHANCE).iloc[:, :3]).set_axis(
         [f"{arm}_{at}" for arm in ("high_intensity", "rest", "walk") for at in (1, 2, 3)], axis=1
     ),
 }
@@ -121,10 +123,16 @@ def test_a_preview_shows_what_would_be_taken_and_why_it_asks():
     content = DOUBTFUL["a pool"].rename_axis(None).to_csv().encode()
     file = File.of("table.csv", content)
     preview = preview_table(Source(study=file), {file: content})
-    assert (preview.genes_in, preview.gene_column, preview.sample_columns) == ("rows", "(column 1)", (*SAMPLES,))
+    assert (preview.genes_in, preview.gene_column, preview.sample_columns) == (
+        "rows",
+        "(column 1)",
+        (*SAMPLES,),
+    )
     assert preview.rows["(column 1)"].tolist() == LOG.index[:8].tolist()
     assert "reference" in preview.doubt
-    source = Source(study=file, gene_column=preview.gene_column, sample_columns=preview.selection(SAMPLES[:3]))
+    source = Source(
+        study=file, gene_column=preview.gene_column, sample_columns=preview.selection(SAMPLES[:3])
+    )
     assert (source.sample_columns, preview_table(source, {file: content}).doubt) == (("wt_*",), "")
     assert preview_table(Source(), {}) is None
 

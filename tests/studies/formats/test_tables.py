@@ -214,7 +214,10 @@ def test_numbered_samples_are_not_matched_on_a_sheets_row_numbers(saved):
 
 def test_a_dash_is_a_group_beside_a_plus_and_a_gap_among_numbers(saved):
     sheet = pd.DataFrame({"LPS": list("+-+-+-"), "age": list("45-678")}, list(TABLE))
-    assert with_sheet(saved, sheet.to_csv()).samples.fillna("?").apply("".join).tolist() == ["+-+-+-", "45?678"]
+    assert with_sheet(saved, sheet.to_csv()).samples.fillna("?").apply("".join).tolist() == [
+        "+-+-+-",
+        "45?678",
+    ]
 
 
 @pytest.mark.parametrize("counts", [COUNTS, LONG.add_suffix("_at", axis=0)])
@@ -227,7 +230,7 @@ def test_expression_that_is_given_as_the_sheet_is_called_so(saved, counts):
     "note",
     [
         "The data are on the server.\n",
-        "Dear all,\nthe 6 arrays of batch 2 are in, as you asked, and\nwe ran 12 more on Monday.\nBest wishes\n",
+        "Dear all,\n6 arrays are in, as you asked, and\nwe ran 12 more on Monday.\nBest wishes\n",
         'To do\nrun samples 1 to 12 again\nask for the "new\nprimers\n',
     ],
 )

@@ -10,12 +10,21 @@ from tests.services import platform_table, series_matrix
 from tests.studies.examples import BY_GENE, BY_PROBE, GENES, PROBES, prepared
 
 # Entrez Gene's transcripts of GENES.
-REFSEQ = "NM_000072 NM_000584 NM_001442 NM_000237 NM_002468.5 NM_003998 NM_005037 NM_138554".split()
+REFSEQ = [
+    f"NM_{n}" for n in ("000072", "000584", "001442", "000237", "002468.5", "003998", "005037", "138554")
+]
 
 
 @pytest.mark.parametrize(
     "form",
-    ["{ensembl}_{symbol}", "{ensembl}.7|{symbol}", "{symbol}_{ensembl}", "{symbol} ({entrez})", "{entrez}_at", "{ensembl}_at"],
+    [
+        "{ensembl}_{symbol}",
+        "{ensembl}.7|{symbol}",
+        "{symbol}_{ensembl}",
+        "{symbol} ({entrez})",
+        "{entrez}_at",
+        "{ensembl}_at",
+    ],
 )
 def test_a_name_that_holds_an_id_finds_its_gene(saved, form):
     table = BY_GENE.rename(index=lambda gene: form.format(**vars(describe_gene(gene))))
@@ -31,7 +40,7 @@ def test_a_row_with_an_id_and_no_symbol_is_found_by_the_id(saved):
 PLATFORMS = {
     "Clariom S": (
         "SPOT_ID\tSPOT_ID",
-        "Coding\t{refseq} // RefSeq // Homo sapiens a (made-up) factor A/B ({gene}), transcript variant 2, mRNA. "
+        "Coding\t{refseq} // RefSeq // Homo sapiens a (made-up) factor A/B ({gene}), mRNA. "
         "// chr1 // 100 /// ENST00000000001 // ENSEMBL // a factor (of sorts) [gene_biotype:protein_coding]",
     ),
     "HuGene 2.0 ST": ("RANGE_STRAND\tGB_ACC", "+\t{refseq}"),
@@ -48,7 +57,10 @@ def test_a_platform_with_no_column_of_symbols_names_its_genes(saved, kind):
     heading, form = PLATFORMS[kind]
     cells = [form.format(gene=gene, refseq=refseq) for gene, refseq in zip(GENES, REFSEQ, strict=True)]
     platform = saved(platform_table(dict(zip(PROBES, cells, strict=True)), column=heading), "platform.txt")
-    assert prepare(read_study(saved(series_matrix(BY_PROBE)), platform)).expression.to_dict() == BY_GENE.T.to_dict()
+    assert (
+        prepare(read_study(saved(series_matrix(BY_PROBE)), platform)).expression.to_dict()
+        == BY_GENE.T.to_dict()
+    )
 
 
 def test_a_mammals_gene_is_one_in_any_case():
@@ -57,7 +69,10 @@ def test_a_mammals_gene_is_one_in_any_case():
 
 
 def test_sets_of_one_name_in_two_files_both_keep_their_genes():
-    contents = {"a.gmt": b"Mine\t\tTLR4\tLPL\nSame\t\tCD36\n", "b.gmt": b"Mine\t\tMYD88\tCD36\nSame\t\tCD36\n"}
+    contents = {
+        "a.gmt": b"Mine\t\tTLR4\tLPL\nSame\t\tCD36\n",
+        "b.gmt": b"Mine\t\tMYD88\tCD36\nSame\t\tCD36\n",
+    }
     files = {File.of(name, content): content for name, content in contents.items()}
     names = [each.name for each in combined_gene_sets(list(files), files)]
     assert names == ["Mine", "Same", "Mine (b.gmt)"]

@@ -77,7 +77,9 @@ def test_a_certificate_that_is_not_trusted_is_named_with_its_remedy(monkeypatch,
     tls.load_cert_chain(certificate, key)
     with serving(monkeypatch, tls) as services:
         services.add_series("GSE1", series_matrix(BY_GENE))
-        with pytest.raises(RobcovError, match=r"certificate that this computer does not trust.*REQUESTS_CA_BUNDLE"):
+        with pytest.raises(
+            RobcovError, match=r"certificate that this computer does not trust.*REQUESTS_CA_BUNDLE"
+        ):
             fetch_study("GSE1")
         monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(certificate))
         assert loads()

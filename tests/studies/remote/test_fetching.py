@@ -61,7 +61,9 @@ def test_a_refused_annotation_is_sought_at_the_other_source(services, fault):
 
 
 def test_a_refused_annotation_does_not_stop_a_study_that_names_its_genes(services):
-    services.add_dataset("GDS1", DATASET.replace(b"!dataset_title", b"!dataset_platform = GPL1\n!dataset_title"))
+    services.add_dataset(
+        "GDS1", DATASET.replace(b"!dataset_title", b"!dataset_platform = GPL1\n!dataset_title")
+    )
     for curated in (True, False):
         services.faults[services.add_platform("GPL1", b"", curated)] = [403] * 3
     study = fetch_study("GDS1")

@@ -25,7 +25,7 @@ class Resemblance:
         return self._mostly((self._quantiles[0] >= 0) & (self._quantiles[-1] <= 1))
 
     def like(self, core: list[str]) -> set[str]:
-        """The columns that are like most of `core`: whole or not, in size, and in how they order the genes."""
+        """Those that are like most of `core`: whole or not, in size, and in how they order the genes."""
         _, low, middle, high, _ = self._quantiles
         if not (usual := self._names.isin(core) & ~np.isnan(middle)).any():
             return set()

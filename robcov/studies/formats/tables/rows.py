@@ -94,7 +94,7 @@ def open_grid(file: Input) -> Iterator[Grid]:
             yield Grid(*_header_and_head(file.name, rows), rows, lines, delimiter, gct, notes)
         except csv.Error:
             raise RobcovError(
-                f"{file.name} has a quotation mark out of place. Close it, or remove it."
+                f"{file.name} is not a table, or has a quotation mark out of place. Check the file."
             ) from None
 
 

@@ -60,7 +60,9 @@ def choose_samples(table: pd.DataFrame) -> Choice:
         doubt = f"the rest differ from {listed(others)}" if taken[1:] else _NONE_ALIKE
     elif rivals:
         doubt = f"{listed(rivals[0], 2)} may give the same samples again"
-    with_unit = (each.columns for each in families if each.unit < len(_UNITS) and len(each.columns) >= len(taken))
+    with_unit = (
+        each.columns for each in families if each.unit < len(_UNITS) and len(each.columns) >= len(taken)
+    )
     offered = dict.fromkeys(map(tuple, (taken, *rivals, possible, others[1:] and others, *with_unit)))
     return Choice([list(each) for each in offered if each], doubt, possible)
 
@@ -73,11 +75,13 @@ def _doubtful(pool: list[str], alike: set[str]) -> set[str]:
     """The columns whose names say one thing, and whose values another."""
     shapes = {name: re.sub(r"[^\W\d_]+", "a", pattern(name)) for name in pool}
     usual, unlike = Counter(shapes[name] for name in pool if name in alike), set(pool) - alike
-    if len(unlike) > usual.total() or sum(map(_is_numbered, unlike)) > 2:
+    if len(unlike) > usual.total():
         return unlike
     [(commonest, count)] = usual.most_common(1)
     plain = {name for name in pool if shapes[name] != commonest and not _is_numbered(name)}
-    return {name for name in unlike if usual[shapes[name]]} | (plain - unlike if count > 0.7 * usual.total() else set())
+    return {name for name in unlike if usual[shapes[name]] or _is_numbered(name)} | (
+        plain - unlike if count > 0.7 * usual.total() else set()
+    )
 
 
 def _families(headings: list[str]) -> list[_Family]:

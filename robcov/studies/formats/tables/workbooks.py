@@ -5,6 +5,7 @@ import io
 import re
 import zlib
 from collections.abc import Iterator
+from xml.parsers import expat
 from zipfile import BadZipFile, ZipFile
 
 from robcov.errors import RobcovError
@@ -30,7 +31,16 @@ def workbook_as_text(file: Input) -> tuple[Input, tuple[str, ...]]:
         sheet = max(sheets, key=lambda each: each.height * each.width)
     except RobcovError:
         raise
-    except (CalamineError, BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError):
+    except (
+        CalamineError,
+        BadZipFile,
+        expat.ExpatError,
+        zlib.error,
+        EOFError,
+        OSError,
+        RuntimeError,
+        ValueError,
+    ):
         raise DamagedFile.named(file.name, "it does not open as a workbook") from None
     text = io.BytesIO()
     for row in sheet.iter_rows() if sheet.height else ():
@@ -58,6 +68,8 @@ def _check(file: str, archive: ZipFile, packed: int) -> None:
     unpacked = sum(member.file_size for member in archive.infolist())
     limits.check_packing(file, packed, unpacked)
     limits.check_size(file, unpacked, limits.MAX_FILE_BYTES, "unpacks to more than")
+    if "content.xml" in parts:
+        _check_ods(file, archive)
     longest = max((_longest_text(archive, part) for part in parts if "sharedstr" in part.lower()), default=0)
     for part in parts:
         cells = uses = 0
@@ -73,6 +85,37 @@ def _check(file: str, archive: ZipFile, packed: int) -> None:
                 letters, numbers = map(set, zip(*addresses, strict=True))
                 width, height = max(width, *map(_column_number, letters)), max(height, *map(int, numbers))
                 limits.check_cells(file, width * height)
+
+
+def _check_ods(file: str, archive: ZipFile) -> None:
+    """A cell or a row may stand for any number of copies. Empty ones at the end cost nothing."""
+    rows = columns = width = row_copies = cell_copies = size = 0
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal rows, columns, width, row_copies, cell_copies
+        if tag == "table:table":
+            rows = 0
+        elif tag == "table:table-row":
+            row_copies = abs(int(attributes.get("table:number-rows-repeated", 1)))
+            rows, columns = rows + row_copies, 0
+        elif tag.endswith("table-cell"):
+            cell_copies = abs(int(attributes.get("table:number-columns-repeated", 1)))
+            columns += cell_copies
+            if any("value" in name or "formula" in name for name in attributes):
+                width = max(width, columns)
+                limits.check_cells(file, rows * width)
+        count(sum(map(len, attributes.values())) * ("office:string-value" in attributes))
+        count(abs(int(attributes.get("text:c", 0))))
+
+    def count(letters: int) -> None:
+        nonlocal size
+        size += letters * row_copies * cell_copies
+        limits.check_size(file, size, limits.MAX_TABLE_BYTES, "repeats its texts beyond")
+
+    parser = expat.ParserCreate()
+    parser.StartElementHandler, parser.CharacterDataHandler = start, lambda text: count(len(text.strip()))
+    with archive.open("content.xml") as stream:
+        parser.ParseFile(stream)
 
 
 def _blocks(archive: ZipFile, part: str) -> Iterator[bytes]:
