@@ -86,11 +86,13 @@ def test_one_click_adjusts_and_the_papers_analysis_opens_offline_from_files_or_o
 
 def test_an_uploaded_table_keeps_its_names_as_text_and_takes_a_pasted_list(visit):
     table = expression([f"own{at}" for at in range(9)], 6)
-    page = visit("data")
+    page = visit("?evidence.subsamples=1000")  # this page polls its background work meanwhile
     click(page, "Open a study")
     page.get_by_role("tab", name="From your files").click()
     upload(page, "Expression", "_mine_.csv", table.to_csv().encode())
     click(page, "Analyse")
+    shows(page, "so its 9 most variable genes are shown")
+    open_data_page(page)
     shows(page, "Read _mine_.csv with genes in its rows.")
     shows(page, "All genes: found 9 of 9 genes.")
 

@@ -15,7 +15,7 @@ from urllib.parse import SplitResult, urlsplit
 import psutil
 import streamlit as st
 from streamlit import net_util
-from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.scriptrunner_utils.script_run_context import ThreadState, get_script_run_ctx
 
 from robcov.errors import RobcovError
 from robcov.messages import brief
@@ -54,6 +54,13 @@ def is_history_navigation() -> bool:
     """Whether the browser's Back or Forward began this run of the page."""
     context = get_script_run_ctx()
     return context is not None and context.is_history_navigation
+
+
+def is_another_fragments_run() -> bool:
+    """In a widget's callback: whether a part of the page without that widget began this run."""
+    context = get_script_run_ctx()
+    fragments = context and context.fragment_ids_this_run
+    return ThreadState.get().fragment_id not in fragments if fragments else False
 
 
 @asynccontextmanager

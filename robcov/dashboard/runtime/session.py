@@ -6,13 +6,14 @@ from typing import Any
 import streamlit as st
 
 from robcov.dashboard.components.text import plain
-from robcov.dashboard.runtime import address, history
+from robcov.dashboard.runtime import address, history, server
 from robcov.errors import RobcovError
 from robcov.estimators.network import Network
 from robcov.networks.analysis import Analysis
 from robcov.settings import File, Settings
 from robcov.settings.view import View
 
+_NOTHING = object()
 _MAX_STUDIES = 12
 _UPLOADS_KEPT = 3  # in units of the largest upload allowed
 
@@ -128,20 +129,31 @@ def update(**changes: Any) -> None:
 
 
 def control(key: str, value: Any, changed: Callable[[Any], object]) -> dict[str, Any]:
-    """A widget's keywords, to make it show `value` and hand its new values to `changed`."""
-    # Streamlit sends a value only in the run that sets it. If another run follows before the browser has
-    # drawn the widget, it shows its default, and reports that as the visitor's choice. So a value is sent in
-    # every run, until the visitor uses a control of a page that was complete.
-    unseen = st.session_state.setdefault("unseen", set())
-    if key in unseen or key not in st.session_state or st.session_state[key] != value:
-        unseen.add(key)
-        st.session_state["controls sent"] = False
-        st.session_state[key] = value
+    """A widget's keywords, to make it show `value` and hand its new values to `changed`.
+
+    The browser lags behind the server, and reports every widget with each request. A value that it has yet
+    to replace must not pass for the visitor's choice, which would undo her last change in silence.
+    """
+    state = st.session_state
+    # Streamlit sends a value only in the run that sets it, and the next run may overtake that. So it is sent
+    # in every run, until the visitor uses a control of a page that was complete.
+    replaced: dict[str, Any] = state.setdefault("replaced", {})
+    if key not in state or state[key] != value:
+        replaced[key] = state.get(key, _NOTHING)
+    if key in replaced:
+        state["controls sent"], state[key] = False, value
 
     def on_change() -> None:
-        if st.session_state.get("controls sent"):
-            unseen.clear()
-        changed(st.session_state[key])
+        is_complete = state.get("controls sent")
+        is_stale = not is_complete and replaced.get(key, _NOTHING) == state[key]
+        if is_stale or server.is_another_fragments_run():
+            state[key] = value
+            return
+        if is_complete:
+            replaced.clear()
+        elif key in replaced:
+            replaced[key] = _NOTHING  # the browser has caught up
+        changed(state[key])
 
     return {"key": key, "on_change": on_change}
 
