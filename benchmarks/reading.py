@@ -55,7 +55,7 @@ def series_matrix(path: Path, work: str, target: float | None) -> Comparison:
     return Comparison(work, "pandas.read_csv", ours, peer, target)
 
 
-def own_table(path: Path, n_rows: int, n_samples: int) -> Comparison:
+def own_table(path: Path, n_rows: int, n_samples: int, target: float | None) -> Comparison:
     """A CSV file as R writes it: quoted names, and NA for a few gaps."""
     rng = np.random.default_rng(0)
     pool = [
@@ -68,7 +68,7 @@ def own_table(path: Path, n_rows: int, n_samples: int) -> Comparison:
     ours, study = best_time(lambda: read_study(path))
     peer, table = best_time(lambda: pd.read_csv(path))
     np.testing.assert_allclose(study.expression, table.iloc[:, 1:].T, rtol=1e-15)
-    return Comparison(f"Your own CSV table, {n_rows:,} × {n_samples}", "pandas.read_csv", ours, peer)
+    return Comparison(f"Your own CSV table, {n_rows:,} × {n_samples}", "pandas.read_csv", ours, peer, target)
 
 
 def run() -> Iterator[Comparison]:
@@ -87,7 +87,8 @@ def run() -> Iterator[Comparison]:
         memory = peak_megabytes(lambda: read_study(packed))[0]
         yield Comparison("The same, memory", "the table's size", memory, 55_000 * 500 * 8 / 1e6, 1 / 3, "MB")
 
-        yield own_table(plain, 20_000, 500)
+        yield own_table(plain, 20_000, 500, 1)
+        yield own_table(plain, 20_000, 24, None)
 
         write_family(family, 22_000, 100)
         ours, study = peak_megabytes(lambda: read_study(family))

@@ -65,7 +65,7 @@ def decimal_mark(file: str, cells: Iterable[str], usual: str | None) -> str:
         return min(misfits, key=misfits.__getitem__)
     mark = "," if "," in marked[0] else "."
     small_counts = sum(cell.isdigit() and len(cell) < 4 and cell != "0" for cell in cells)
-    if mark in (".", usual) and (len(marked) < 5 or 10 * small_counts < len(marked)):
+    if mark in (".", usual) and 10 * small_counts < len(marked):
         return mark
     raise RobcovError(
         f"In {file}, '{brief(marked[0])}' may have a decimal mark or a thousands separator. Save the numbers "

@@ -80,6 +80,7 @@ DOUBTFUL = {
     "a family of others": beside(
         LOG, (CHANCE * 100 - 50).iloc[:, :3].set_axis(["PC1", "PC2", "PC3"], axis=1)
     ),
+    "a summary that is a group": LOG.rename(columns=lambda name: name.replace("ko", "median")),
     "a unit that is a group": beside(LOG, (LOG + CHANCE).iloc[:, :3]).set_axis(
         [f"{arm}_{at}" for arm in ("high_intensity", "rest", "walk") for at in (1, 2, 3)], axis=1
     ),

@@ -158,9 +158,13 @@ def test_thousands_separators_are_read_when_they_can_only_be_that(saved):
         (LINES[0], "no rows"),
         (TABLE.to_csv(index=False), "no column of gene or sample names"),
         ((COUNTS // 2).map("{:,}".format).to_csv(sep="\t"), "decimal mark or a thousands separator"),
+        (
+            COUNTS.clip(upper=900).to_csv().replace(",900", ",1.740", 1),
+            "decimal mark or a thousands separator",
+        ),
         (b"%PDF-1.7 " + CSV.encode(), "Save it as CSV UTF-8"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_a_faulty_table_is_refused_with_its_cause(saved, content, message):
     with pytest.raises(RobcovError, match=message):
@@ -210,6 +214,11 @@ def test_numbered_samples_are_not_matched_on_a_sheets_row_numbers(saved):
     assert "".join(with_sheet(saved, sheet.to_csv(), NUMBERED).samples["arm"]) == "abcdef"
     with pytest.raises(RobcovError, match="Head the right one 'sample'"):
         with_sheet(saved, sheet.rename(columns={"sample": "array"}).to_csv(), NUMBERED)
+
+
+def test_a_sheets_decimal_commas_are_numbers(saved):
+    sheet = pd.DataFrame({"rin": [7.5, 8, 9.25, 6, 7, 8]}, list(TABLE))
+    assert with_sheet(saved, sheet.to_csv(sep=";", decimal=",")).samples.astype(float).equals(sheet)
 
 
 def test_a_dash_is_a_group_beside_a_plus_and_a_gap_among_numbers(saved):

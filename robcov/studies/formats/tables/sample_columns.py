@@ -16,7 +16,7 @@ from robcov.studies.formats.tables.resemblance import Resemblance
 
 # What a table may give for each of its samples, the most suitable first.
 _UNITS = ("lfq", "signal", "intensity", "abundance", "count", "counts", "tpm", "fpkm", "rpkm", "cpm")
-_SUMMARY = re.compile(r"(?i:mean|median|average|avg|log2?.?f(c|old))|Ave[A-Z]|^\D*(?i:total|sum)\D*$")
+_SUMMARY = re.compile(r"(?i:mean|median|average|avg|log2?.?f(c|old))|(?i:^ave.?expr)|^\D*(?i:total|sum)\D*$")
 _NONE_ALIKE = "they do not resemble one another, so it may describe one sample or hold only statistics"
 
 
@@ -46,9 +46,12 @@ def choose_samples(table: pd.DataFrame) -> Choice:
         return Choice([headings])
     columns, families = Resemblance(table), _families(headings)
     pool, rivals = _one_measure(headings, families, columns)
-    for aside in (columns.probabilities(), set(filter(_SUMMARY.search, pool))):
+    # Three columns called median_1, median_2 and median_3 may well be a group of samples.
+    summaries = list(filter(_SUMMARY.search, pool))
+    rivals += [summaries] if 3 <= sum(map(_is_numbered, summaries)) <= 0.6 * len(pool) else []
+    for aside in (columns.probabilities(), set(summaries)):
         rest = [name for name in pool if name not in aside]
-        pool = rest if 5 * len(rest) >= 2 * len(pool) else pool
+        pool = rest if len(rest) >= 0.4 * len(pool) else pool
     numbered = list(filter(_is_numbered, pool))
     alike = columns.like(numbered if 3 * len(numbered) >= len(pool) else pool)
     odd = _doubtful(pool, alike)
@@ -59,7 +62,7 @@ def choose_samples(table: pd.DataFrame) -> Choice:
     if others := [name for name in pool if name in odd]:
         doubt = f"the rest differ from {listed(others)}" if taken[1:] else _NONE_ALIKE
     elif rivals:
-        doubt = f"{listed(rivals[0], 2)} may give the same samples again"
+        doubt = f"{listed(rivals[0], 2)} may not be further samples"
     with_unit = (
         each.columns for each in families if each.unit < len(_UNITS) and len(each.columns) >= len(taken)
     )
@@ -78,10 +81,9 @@ def _doubtful(pool: list[str], alike: set[str]) -> set[str]:
     if len(unlike) > usual.total():
         return unlike
     [(commonest, count)] = usual.most_common(1)
-    plain = {name for name in pool if shapes[name] != commonest and not _is_numbered(name)}
-    return {name for name in unlike if usual[shapes[name]] or _is_numbered(name)} | (
-        plain - unlike if count > 0.7 * usual.total() else set()
-    )
+    named_alike = {name for name in unlike if usual[shapes[name]] or _is_numbered(name)}
+    named_apart = {name for name in set(pool) & alike if shapes[name] != commonest and not _is_numbered(name)}
+    return named_alike | named_apart if count > 0.7 * usual.total() else named_alike
 
 
 def _families(headings: list[str]) -> list[_Family]:
@@ -115,7 +117,9 @@ def _one_measure(
         added = {name for each in again for name in each.columns}
         rivals = [each.columns for each in again if each.unit == len(_UNITS)]
         return [name for name in headings if name not in added], rivals
-    for best, *others in by_stems.values():
-        if others and columns.are_copies(min(best.columns), min(others[0].columns)):  # S1_raw and S1_scaled
+    for best, *others in by_stems.values():  # S1_raw and S1_scaled
+        if others and all(
+            columns.are_copies(end(best.columns), end(others[0].columns)) for end in (min, max)
+        ):
             return best.columns, [each.columns for each in others]
     return headings, []

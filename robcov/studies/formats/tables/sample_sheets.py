@@ -45,6 +45,8 @@ def read_sheet(file: Input) -> Sheet:
                 raise RobcovError(
                     f"In {file.name}, row '{brief(row[0])}' has more cells than the header. Correct that row."
                 )
+            if grid.delimiter == ";":
+                row = [re.sub(r"^(-?\d+),(\d+)$", r"\1.\2", cell) for cell in row]
             rows.append(row[:width] + [""] * (width - len(row)))
             if len(rows) == 100 or len(rows) > limits.MAX_SAMPLES:
                 _refuse_expression(file.name, rows)
