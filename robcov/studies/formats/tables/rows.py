@@ -141,7 +141,8 @@ def _header_and_head(file: str, rows: Iterator[Row]) -> tuple[Row, list[Row]]:
     filled = [sum(map(bool, row)) for row in head]
     width = sorted(filled)[len(filled) * 3 // 4]
     for at, row in enumerate(head):
-        if filled[at] >= max(2, width - max(1, width // 4)) and 2 * len(set(row) - {""}) > filled[at] + 1:
+        full = filled[at] >= max(2, width - max(1, width // 4)) and 2 * len(set(row) - {""}) > filled[at] + 1
+        if full or (width == len(row) == 2 and not row[0]):  # or R's blank corner above a single column
             if at + 1 == len(head):
                 raise RobcovError(f"{file} is not a table: it has no rows under a header. Check the file.")
             return _with_row_names(row, head[at + 1 :]), head[at + 1 :]
