@@ -21,7 +21,7 @@ from tests.browser import driving
 
 _BARE = (
     "-c",
-    "import sys, streamlit; from robcov.dashboard.server import options; "
+    "import sys, streamlit; from robcov.dashboard.runtime.server import options; "
     "streamlit.App(sys.argv[1]).run(config=options('127.0.0.1', int(sys.argv[2])))",
     str(Path(__file__).with_name("bare_page.py")),
 )
@@ -31,19 +31,7 @@ _CACHE = StageCache()
 _DRAWN = "document.querySelector('.js-plotly-plot :is(.trace, .hm)')"
 _DOWNLOAD = "[...document.querySelectorAll('button:enabled')].some((b) => /Everything/.test(b.innerText))"
 _ERRORS = '[data-testid="stException"], [data-testid="stAlertContentError"]'
-
-# Resolves to the seconds from the pointer's release to the frame after every plot has been drawn anew.
-_STOPWATCH = """() => {
-    const plots = () => [...document.querySelectorAll(".js-plotly-plot")];
-    const old = plots().map((plot) => plot.data);
-    const isNew = (plot) => !old.includes(plot.data) && plot.querySelector(".scatterlayer .trace");
-    window.repainted = new Promise((resolve) => addEventListener("pointerup", (release) => {
-        const look = () => plots().length === old.length && plots().every(isNew)
-            ? requestAnimationFrame(() => resolve((performance.now() - release.timeStamp) / 1000))
-            : requestAnimationFrame(look);
-        look();
-    }, { once: true, capture: true }));
-}"""
+_STOPWATCH = Path(__file__).with_name("stopwatch.js").read_text(encoding="utf-8")
 
 
 def open_page(browser: Browser, address: str, ready: str = _DRAWN) -> Page:
@@ -57,7 +45,11 @@ def open_page(browser: Browser, address: str, ready: str = _DRAWN) -> Page:
 def arm(page: Page, label: str, share: float) -> None:
     """Drag a slider, so that releasing the mouse starts the stopwatch."""
     driving.hold_slider(page, label, share)
-    page.evaluate(_STOPWATCH)
+    start_stopwatch(page, "pointerup")
+
+
+def start_stopwatch(page: Page, event: str) -> None:
+    page.evaluate(_STOPWATCH, event)
 
 
 def elapsed(page: Page) -> float:
@@ -88,6 +80,21 @@ def _repaint(page: Page, label: str, shares: Sequence[float]) -> float:
     return statistics.median(times)
 
 
+def _redraw(page: Page, label: str, shares: Sequence[float]) -> float:
+    """The median over the moves of one drag."""
+    driving.await_player(page)
+    driving.settle(page)
+    place, times = driving.grip_slider(page, label), []
+    for share in shares:
+        start_stopwatch(page, "pointermove")
+        page.mouse.move(*place(share))
+        times.append(elapsed(page))
+        page.wait_for_timeout(50)
+    page.mouse.up()
+    page.wait_for_timeout(300)
+    return statistics.median(times)
+
+
 def _bare_repaint(browser: Browser, address: str) -> float:
     page = open_page(browser, address)
     seconds = _repaint(page, "Position", (0.8, 0.2, 0.8, 0.2, 0.8))
@@ -95,7 +102,7 @@ def _bare_repaint(browser: Browser, address: str) -> float:
     return seconds
 
 
-def _save_figures(path: Path, query: str, counts: Sequence[int], panels: int = 2) -> None:
+def _save_figures(path: Path, query: str, counts: Sequence[int], panels: int = 3) -> None:
     analysis = analysis_at(query)
     rows = [
         [network_figure([Panel(each.method, each)], pathway_layout(analysis)) for each in networks[:panels]]
@@ -127,18 +134,24 @@ def _sliders(browser: Browser, ours: str, bare: str) -> Iterator[Comparison]:
             page.get_by_text("Methods and options").click()
             page.wait_for_timeout(800)
         seconds = _repaint(page, label, shares)
+        yield Comparison(f"Repaint after the {name} slider", _PEER, seconds, peer, 1 / allowed)
+        if name in ("connections", "λ"):
+            yield Comparison(
+                f"Redraw while dragging the {name} slider", _PEER, _redraw(page, label, shares * 2), peer, 5
+            )
         check_agrees(page)
         page.close()
-        yield Comparison(f"Repaint after the {name} slider", _PEER, seconds, peer, 1 / allowed)
 
 
-def _large(browser: Browser, ours: str, bare: str) -> Comparison:
+def _large(browser: Browser, ours: str, bare: str) -> Iterator[Comparison]:
     peer = _bare_repaint(browser, f"{bare}/?figures=large")
     page = open_page(browser, f"{ours}/?{_LARGE}")
     seconds = _repaint(page, "Connections", (0.9, 0.855, 0.885))
+    yield Comparison("Repaint of 1,000 genes and about 2,000 edges", _PEER, seconds, peer, 1 / 1.5)
+    seconds = _redraw(page, "Connections", (0.87, 0.9, 0.855, 0.885) * 3)
+    yield Comparison("Redraw of those while dragging", _PEER, seconds, peer, 3)
     check_agrees(page)
     page.close()
-    return Comparison("Repaint of 1,000 genes and about 2,000 edges", _PEER, seconds, peer, 1 / 1.5)
 
 
 def _pages(browser: Browser, ours: str, bare: str) -> Iterator[Comparison]:
@@ -158,7 +171,7 @@ def _pages(browser: Browser, ours: str, bare: str) -> Iterator[Comparison]:
         ready = _DOWNLOAD if page.title == "Export" else _DRAWN
         query = "" if page.section else f"?evidence.seed={PAGES.index(page)}"
         yield Comparison(
-            f"Opening {page.title}", _PEER, opening(f"{ours}/{page.address}{query}", ready), peer
+            f"Opening {page.title}", _PEER, opening(f"{ours}/{page.address}{query}", ready), peer, 1 / 1.5
         )
 
 
@@ -174,4 +187,4 @@ def run() -> Iterator[Comparison]:
             yield from _sliders(browser, address, bare)
             yield from _pages(browser, address, bare)
             _save_figures(Path(folder, "large.json"), _LARGE, [1750, 2000])
-            yield _large(browser, address, bare)
+            yield from _large(browser, address, bare)

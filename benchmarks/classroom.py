@@ -2,10 +2,13 @@
 
 `python -m benchmarks.classroom [VISITORS [SECONDS [HOST]]]` runs it for longer, and for a third as long again
 beside an oversized request. The browsers share the server's cores, so their drawing is part of the response.
+With ROBCOV_RELEASED set to a checkout of an earlier release, the class also drags the connections in both.
 """
 
 import itertools
+import os
 import random
+import statistics
 import sys
 import tempfile
 import time
@@ -14,9 +17,9 @@ from pathlib import Path
 
 import numpy as np
 import psutil
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
-from benchmarks.browser import arm, check_agrees, elapsed, open_page
+from benchmarks.browser import arm, check_agrees, elapsed, open_page, start_stopwatch
 from benchmarks.timing import Comparison
 from tests.browser import driving
 
@@ -37,7 +40,38 @@ def _round(pages: Sequence[Page], number: int, chance: random.Random) -> list[fl
     return times
 
 
+def _dragging(browser: Browser, visitors: int, checkout: str | None = None) -> float:
+    """The median response when all move the connections and let go: to the move, or in `checkout` the release."""
+    command, environment = ("-P", *driving.SERVE), {"PYTHONPATH": checkout or str(Path(__file__).parents[1])}
+    with driving.serving(command, environment) as (address, _):
+        pages, chance, times = [open_page(browser, address) for _ in range(visitors)], random.Random(0), []
+        for span in ((0.42, 0.6), (0.08, 0.22)) * 2:
+            places = []
+            for page in pages:
+                driving.settle(page, 0)
+                if not checkout:
+                    driving.await_player(page)
+                places.append(driving.grip_slider(page, "Connections")(chance.uniform(*span)))
+                start_stopwatch(page, "pointerup" if checkout else "pointermove")
+            for page, place in zip(pages, places, strict=True):
+                page.mouse.move(*place)
+                page.mouse.up()
+            times += map(elapsed, pages)
+        for page in pages:
+            page.close()
+    return statistics.median(times)
+
+
+def beside_release(checkout: str, visitors: int = 20) -> Comparison:
+    with sync_playwright() as playwright:
+        browser = driving.launch(playwright)
+        times = _dragging(browser, visitors), _dragging(browser, visitors, checkout)
+    return Comparison(f"{visitors} browsers drag the connections, median", "the released version", *times, 4)
+
+
 def run(visitors: int = 20, seconds: float = 30, host: str = "127.0.0.1") -> Iterator[Comparison]:
+    if checkout := os.environ.get("ROBCOV_RELEASED"):
+        yield beside_release(checkout, visitors)
     chance, numbers = random.Random(0), itertools.count()
     command = ("-m", "robcov", "--host", host, "--no-browser", "--port")
 

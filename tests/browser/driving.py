@@ -77,15 +77,20 @@ def slider(page, label):
     return page.get_by_test_id("stSlider").filter(has_text=label)
 
 
-def hold_slider(page, label, share):
-    """Drag a slider to a share of its length, and keep the mouse button down."""
+def grip_slider(page, label):
+    """Press the mouse button on a slider's thumb. The result takes a share of its length to a place."""
     track = slider(page, label)
     track.scroll_into_view_if_needed()
     thumb, box = track.get_by_test_id("stSliderThumbValue").locator("..").bounding_box(), track.bounding_box()
     height = thumb["y"] + thumb["height"] / 2
     page.mouse.move(thumb["x"] + thumb["width"] / 2, height)
     page.mouse.down()
-    page.mouse.move(box["x"] + share * box["width"], height, steps=2)
+    return lambda share: (box["x"] + share * box["width"], height)
+
+
+def hold_slider(page, label, share):
+    """Drag a slider to a share of its length, and keep the mouse button down."""
+    page.mouse.move(*grip_slider(page, label)(share), steps=2)
 
 
 def move_slider(page, label, share):
