@@ -41,7 +41,7 @@ def _round(pages: Sequence[Page], number: int, chance: random.Random) -> list[fl
 
 
 def _dragging(browser: Browser, visitors: int, checkout: str | None = None) -> float:
-    """The median response when all move the connections and let go: to the move, or in `checkout` the release."""
+    """The median response when all drag and let go: to the move, or in `checkout` to the release."""
     command, environment = ("-P", *driving.SERVE), {"PYTHONPATH": checkout or str(Path(__file__).parents[1])}
     with driving.serving(command, environment) as (address, _):
         pages, chance, times = [open_page(browser, address) for _ in range(visitors)], random.Random(0), []

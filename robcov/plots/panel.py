@@ -63,7 +63,7 @@ class Panel:
     @property
     def counts(self) -> str:
         network, within = self.network, int(self.network.within.sum())
-        if "kind" in network.attributes and self.colours is None:
+        if "kind" in network.attributes and len(network.pathways) != 1 and self.colours is None:
             text = f"{within:,} within · {len(network) - within:,} between"
         else:
             text = f"{len(network):,} connection" + "s" * (len(network) != 1)

@@ -15,12 +15,12 @@ from robcov.plots.views import Picture
 from robcov.settings import Tuning
 from robcov.settings.view import View
 
-_SPAN = 2000  # edges; a longer range is made in steps of this, as the slider nears its end
+_SPAN = 4000  # edges; a longer range is made in steps of this, as the slider nears its end
 
 
 def can_sweep(view: View) -> bool:
-    """Frequencies are estimated for one stop at a time, and the other views are no subsets of one path."""
-    return view.mode in ("Side by side", "Difference") and not (view.frequency and view.least_frequency)
+    """Frequencies are estimated for one stop at a time, and a matrix has no lines."""
+    return view.mode != "Matrix" and not (view.frequency and view.least_frequency)
 
 
 def sweep_arguments(analysis: Analysis, view: View) -> tuple[Analysis, View, int]:

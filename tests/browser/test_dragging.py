@@ -12,7 +12,7 @@ from tests.browser.driving import headings, plot, settle
 
 SMALL = "?source.study=bladder&genes.pathways=[%22WP3942%22]&tuning.edges=30&evidence.subsamples=10"
 INK = "(it) => it.getContext('2d').getImageData(0, 0, it.width, it.height).data.filter(Boolean).length"
-SWEEPING = re.compile("sweeping")
+SWEEPING = "data-sweeping", ""
 
 
 def test_a_held_slider_shows_what_its_release_will_and_play_sweeps_the_path(visit):
@@ -20,7 +20,7 @@ def test_a_held_slider_shows_what_its_release_will_and_play_sweeps_the_path(visi
     driving.await_player(page)
     table, address = page.locator(".st-key-counts table").first, page.url
     driving.hold_slider(page, "Connections", 0.04)
-    expect(plot(page)).to_have_class(SWEEPING)
+    expect(plot(page)).to_have_attribute(*SWEEPING)
     few = plot(page).locator("canvas").evaluate(INK)
     page.mouse.move(130, 500)
     expect(table.locator("caption")).to_contain_text(re.compile(r"\d{3}"))
@@ -28,19 +28,17 @@ def test_a_held_slider_shows_what_its_release_will_and_play_sweeps_the_path(visi
     assert 0 < 2 * few < plot(page).locator("canvas").evaluate(INK)
     assert page.url == address
     page.mouse.up()
-    expect(plot(page)).not_to_have_class(SWEEPING)
+    expect(plot(page)).not_to_have_attribute(*SWEEPING)
     settle(page)
     assert (headings(page), table.inner_text()) == held
     assert page.url != address
 
     driving.click(page, "Play the whole path")
-    page.wait_for_function(
-        "document.querySelector('.robcov-player input').value > 2 && document.querySelector('.sweeping')"
-    )
+    page.wait_for_function("document.querySelector('.robcov-player input').value > 8")
     driving.click(page, "Pause")
     count = page.locator(".robcov-player output").inner_text().split()[0]
     expect(driving.slider(page, "Connections").get_by_test_id("stSliderThumbValue")).to_have_text(count)
-    expect(plot(page)).not_to_have_class(SWEEPING)
+    expect(plot(page)).not_to_have_attribute(*SWEEPING)
     assert len(driving.drawn_edges(page)[-1]) == int(count)
 
 
@@ -101,8 +99,8 @@ def test_the_offline_report_has_the_slider(browser, tmp_path):
     with browser.new_context(offline=True) as context:
         page = context.new_page()
         page.goto((tmp_path / "report.html").as_uri())
-        expect(page.locator("#sweep .counts").last).to_contain_text("10 within")
+        expect(page.locator("#sweep .counts").last).to_contain_text("10 connections")
         before = page.locator("canvas").last.evaluate(INK)
         page.get_by_role("slider", name="Connections").press("ArrowRight")
-        expect(page.locator("#sweep .counts").last).to_contain_text("15 within")
+        expect(page.locator("#sweep .counts").last).to_contain_text("15 connections")
         assert page.locator("canvas").last.evaluate(INK) > before

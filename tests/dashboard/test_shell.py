@@ -18,7 +18,7 @@ def headings(figures):
 def test_any_method_can_fill_a_panel(figures, method):
     app = opened(SMALL | {"genes.most_variable": "5", "tuning.edges": "3", "methods": f'["{method}"]'})
     assert not app.error
-    assert "3 within" in headings(figures)[0]
+    assert "3 connections" in headings(figures)[0]
 
 
 @pytest.mark.parametrize(("mode", "panels"), [("Difference", 3), ("Matrix", 3), ("Covariance", 2)])
@@ -116,9 +116,9 @@ def test_lambda_starts_where_automatic_was_and_stable_says_what_decides_its_coun
     app = opened({"source.study": "bladder", "tuning.edges": "0", "tuning.fdr": "0.3", "tuning.delta": "3"})
     before = app.session_state["last networks"]
     after = app.button_group(key="sparsity").set_value("λ").run().session_state["last networks"]
-    assert app.session_state["settings"].tuning.lam
+    assert after[1].lam == pytest.approx(before[1].lam, rel=1e-5)
     for old, new in zip(before[1:], after[1:], strict=True):
-        assert set(old.codes) == set(new.codes) != set()
+        assert set(old.codes) == set(new.codes[new.supported(0.3)]) != set()
     assert before[1].delta == after[1].delta == 3
     assert ["as many as the data support" in text for text in headings(figures)] == [False, False, True]
 

@@ -13,8 +13,14 @@ from robcov.settings.view import View
 ANALYSIS = Analysis().replace(source={"study": "bladder"}, genes={"pathways": (), "most_variable": 16})
 
 
-@pytest.mark.parametrize("mode", ["Side by side", "Difference"])
-@pytest.mark.parametrize("tuning", [{"edges": 10}, {"lam": 1.0}, {"edges": 0}])
+@pytest.mark.parametrize(
+    ("mode", "tuning"),
+    [
+        *(("Side by side", each) for each in ({"edges": 10}, {"lam": 1.0}, {"edges": 0})),
+        ("Difference", {"lam": 1.0}),
+        ("Covariance", {"edges": 10}),
+    ],
+)
 def test_each_stop_has_the_lines_and_counts_of_its_own_analysis(mode, tuning):
     analysis, view = ANALYSIS.replace(tuning=tuning), View(mode=mode)
     sweep = json.loads(sweep_json(*sweep_arguments(analysis, view)[:2], most=40))

@@ -5,6 +5,7 @@ from importlib.resources import files
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from robcov.dashboard.runtime import background, session
 from robcov.networks.analysis import Analysis
@@ -32,11 +33,8 @@ def stop_of(picture: Picture) -> dict[str, Any] | None:
     return words | {"key": sweep_key(analysis, picture.view), "value": value, "focus": picture.focus}
 
 
-def prepare(analysis: Analysis, view: View) -> str | None:
-    """The sweep, or None while that of a large network is being made. Call it once the page is drawn."""
-    if not can_sweep(view):
-        background.drop("sweep")
-        return None
+def _prepare(analysis: Analysis, view: View) -> str | None:
+    """The sweep, or None while that of a large network is being made."""
     work = partial(_cached, *sweep_arguments(analysis, view))
     return work() if len(analysis.genes) <= QUICK_GENES else background.run("sweep", work, TASK, asked=False)
 
@@ -45,7 +43,12 @@ def _cached(analysis: Analysis, view: View, most: int) -> str:
     return analysis.cache.call(sweep_json, analysis, view, most)
 
 
-def show(analysis: Analysis, sweep: str) -> None:
+def show(analysis: Analysis, view: View, place: DeltaGenerator) -> None:
+    """Call this once the page is drawn, so that the picture does not wait for it."""
+    if not can_sweep(view):
+        background.drop("sweep")
+        return
+    sweep = _prepare(analysis, view)
     field = slider_of(analysis.settings.tuning, len(analysis.genes)).field
 
     def on_rest() -> None:
@@ -53,4 +56,5 @@ def show(analysis: Analysis, sweep: str) -> None:
             session.update(tuning={field: event["value"]})
 
     component = st.components.v2.component("robcov_player", js=_SCRIPT, css=_STYLE, isolate_styles=False)
-    component(key="player", data={"sweep": sweep}, on_rest_change=on_rest)
+    with place:
+        component(key="player", data={"sweep": sweep}, on_rest_change=on_rest)

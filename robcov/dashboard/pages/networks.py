@@ -57,9 +57,7 @@ def show(analysis: Analysis) -> None:
     with lists:
         network_tables.lists(analysis, picture.networks)
     with feedback.working():
-        if sweep := player.prepare(analysis, picture.view):
-            with play:
-                player.show(analysis, sweep)
+        player.show(analysis, picture.view, play)
 
 
 def _draw(picture: Picture) -> None:

@@ -8,6 +8,7 @@ import streamlit as st
 from robcov.dashboard.components import chart, repeatability
 from robcov.dashboard.runtime import background, feedback, session
 from robcov.estimators.catalogue import title
+from robcov.estimators.method import Sparsity
 from robcov.estimators.network import Network
 from robcov.networks.analysis import Analysis
 from robcov.networks.details import difference
@@ -33,11 +34,16 @@ def show(analysis: Analysis) -> None:
 def _path(analysis: Analysis, networks: Sequence[Network]) -> None:
     st.markdown("#### Connections along the path", anchors=False)
     curves = {network.method: count_curve(analysis, network.method) for network in networks}
-    chart.show(path_figure(curves, networks), "path", "Counts of connections against λ")
-    caption = "The dots mark the present networks."
+    whole = [
+        analysis.estimate(each.method, Sparsity(lam=each.lam, delta=each.delta or 2.0)) for each in networks
+    ]
+    chart.show(path_figure(curves, whole), "path", "Counts of connections against λ")
+    caption = "The dots mark the λ in use."
+    if sum(map(len, whole)) > sum(map(len, networks)):
+        caption += " Automatic keeps only the supported connections of those."
     if len(networks) == 2:
         first, both, second = map(len, difference(*networks))
-        caption += f" They share {both:,} connections and differ in {first + second:,}."
+        caption += f" The networks share {both:,} connections and differ in {first + second:,}."
     st.caption(caption)
 
 
@@ -53,7 +59,7 @@ def _cross_validation(analysis: Analysis, network: Network) -> None:
     best = {"lam": max(curve.best_lam, 0.05), "delta": curve.best_delta}
     label = f"Use λ = {curve.best_lam:.2f} and δ = {curve.best_delta:g}"
     st.button(label, type="primary", on_click=session.update, kwargs={"tuning": best})
-    st.caption("This choice predicts unseen samples best. It tends to keep weak connections too.")
+    st.caption("This choice predicts unseen samples best. Unlike Automatic, it keeps weak connections too.")
 
 
 def _map(analysis: Analysis, network: Network) -> None:

@@ -47,7 +47,7 @@ function answerPointer(plot) {
     if (!plot.layout.meta?.lines) return null;
     const box = plot.getBoundingClientRect();
     const [x, y] = [event.clientX - box.x, event.clientY - box.y];
-    const found = !event.buttons && !plot.classList.contains("sweeping") && pick(plot, [x, y]);
+    const found = !event.buttons && !plot.hasAttribute("data-sweeping") && pick(plot, [x, y]);
     plot.classList.toggle("pointing", !!(found && plot.report));
     if (!found) return leave();
     const [[ax, ay], [bx, by]] = found.ends;

@@ -2,22 +2,29 @@
 // not the one that the figure was drawn for, the lines and counts of that stop are laid over the figure.
 const state = (window.robcovPlayer ??= { sweep: null, held: null, shown: null, replaced: new Map() });
 
+const SERVERS_OWN = '.st-key-replication, .st-key-known, .st-key-counts [data-testid="stColumn"]:last-child';
+
 const networkPlot = () => window.robcovCharts?.plots.get("networks");
 const sliderText = () =>
   document.querySelector(`.st-key-tuning-${state.sweep.field} [data-testid="stSliderThumbValue"]`)?.textContent;
 
+// Changing a text node in place spares the browser a search for new styles.
 function replaceText(element, text) {
-  if (!element || element.textContent === text) return;
-  if (!state.replaced.has(element)) state.replaced.set(element, element.textContent);
-  element.textContent = text;
+  const node = element?.firstChild;
+  if (!node || node.data === text) return;
+  if (!state.replaced.has(node)) state.replaced.set(node, node.data);
+  node.data = text;
+}
+
+function setSweeping(plot, isSweeping) {
+  for (const element of [plot, ...document.querySelectorAll(SERVERS_OWN)]) element?.toggleAttribute("data-sweeping", isSweeping);
 }
 
 function uncover(plot) {
-  for (const [element, text] of state.replaced) element.textContent = text;
+  for (const [node, text] of state.replaced) node.data = text;
   state.replaced.clear();
   state.shown = null;
-  plot?.classList.remove("sweeping");
-  document.body.classList.remove("robcov-sweeping");
+  setSweeping(plot, false);
 }
 
 function cover(plot, sweep, stop) {
@@ -42,8 +49,7 @@ function cover(plot, sweep, stop) {
   replaceText(table?.caption, caption);
   table?.querySelectorAll("td").forEach((cell, index) => replaceText(cell, cells[index]));
   state.shown = stop;
-  plot.classList.add("sweeping");
-  document.body.classList.add("robcov-sweeping");
+  setSweeping(plot, true);
 }
 
 function follow() {
@@ -83,7 +89,8 @@ export default function ({ data, parentElement, setTriggerValue }) {
   if (!state.player) start();
   if (state.player.element.parentElement !== parentElement) parentElement.append(state.player.element);
   state.report = (value) => setTriggerValue("rest", { value });
-  if (data.sweep !== state.spec) {
+  // While a longer range is being made, the last one serves.
+  if (data.sweep && data.sweep !== state.spec) {
     Object.assign(state, { spec: data.sweep, sweep: JSON.parse(data.sweep), shown: null });
   }
   follow();
