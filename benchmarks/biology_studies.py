@@ -63,7 +63,7 @@ class Planted:
     """The planted part, without the factors."""
 
 
-def planted_graph(study: PreparedStudy, seed: int) -> Planted:
+def planted_graph(study: PreparedStudy, seed: int, n_factors: int = N_FACTORS) -> Planted:
     """Some expressed genes keep the study's leading components, and get a random tree in place of the rest.
 
     The tree's signs are random, and it takes no notice of the genes' levels, so no prior can help.
@@ -71,7 +71,7 @@ def planted_graph(study: PreparedStudy, seed: int) -> Planted:
     rng, values = np.random.default_rng(seed), study.unadjusted.to_numpy(copy=True)
     centres, scales = values.mean(axis=0), values.std(axis=0)
     scores = (values - centres) / scales
-    factors = np.linalg.eigh(scores @ scores.T)[1][:, -N_FACTORS:]
+    factors = np.linalg.eigh(scores @ scores.T)[1][:, -n_factors:]
     chosen = np.sort(rng.choice(values.shape[1], N_PLANTED, replace=False))
     shared = factors @ (factors.T @ scores[:, chosen])
     alone, truth = rng.normal(size=shared.shape), np.zeros((N_PLANTED, N_PLANTED), dtype=bool)

@@ -1,4 +1,4 @@
-"""StableNetwork on many genes, beside the graphical lasso of R's huge at the same number of edges."""
+"""The correction's cost, and StableNetwork on many genes beside the graphical lasso of R's huge."""
 
 import os
 import shutil
@@ -8,12 +8,17 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from benchmarks.timing import Comparison, best_time, peak_megabytes
 from robcov import StableNetwork
 from robcov.estimators.arrays import Floats, Mask
+from robcov.networks.observing import observe_table
 from robcov.parallel import serial_blas, using_cores
+from robcov.settings import GeneSet, Preparation
 from robcov.simulation import edge_recovery
+from robcov.studies import Study, prepare, select_genes
+from robcov.studies.genes.annotation import named_by
 
 PATIENCE = 20  # seconds; huge is stopped once it has also lost, which makes the ratio a lower bound
 START_UP = 5  # further seconds for R to load, which are not counted
@@ -28,6 +33,7 @@ cat(time[["elapsed"]], which(as.matrix(fit$path[[1]]) != 0) - 1)
 
 
 def run() -> Iterator[Comparison]:
+    yield preparation()
     StableNetwork(20).fit(random_tree(20, 20))
     small = random_tree(200, 150)
     seconds, _ = best_time(lambda: StableNetwork().fit(small))
@@ -39,6 +45,24 @@ def run() -> Iterator[Comparison]:
     peak = peak_megabytes(lambda: StableNetwork(5000).fit(X))[0] / 1000
     yield Comparison(
         "StableNetwork's arrays, n = 200, p = 5,000", "the limit", peak, 2.0, target=1, unit="GB"
+    )
+
+
+def preparation() -> Comparison:
+    rng, genes = np.random.default_rng(0), [f"G{at}" for at in range(20_000)]
+    values = rng.uniform(4, 12, 20_000) + 0.4 * rng.normal(size=(500, 20_000))
+    values += 0.2 * rng.normal(size=(500, 10)) @ rng.normal(size=(10, 20_000))
+    table = pd.DataFrame(values, columns=genes).rename(index=str)
+    study = named_by(Study("study", table, table[[]], assay="array"), genes, None)
+
+    def observed(correct: bool) -> float:
+        chosen = [GeneSet(name="set", genes=tuple(genes[:200]))]
+        return best_time(
+            lambda: observe_table(select_genes(prepare(study, Preparation(correct=correct)), chosen))
+        )[0]
+
+    return Comparison(
+        "Preparing 20,000 genes × 500", "without the correction", observed(True), observed(False), 0.5
     )
 
 

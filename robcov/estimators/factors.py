@@ -10,7 +10,7 @@ from robcov.estimators.arrays import Floats
 from robcov.estimators.scaling import reciprocal, robust_location_scale
 
 CLIP = 3.0  # standard deviations
-MAX_LEADING = 20
+MAX_LEADING = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,9 +50,13 @@ class HiddenFactors:
 
     @property
     def leading(self) -> Floats:
-        """The factors that a test takes as covariates: those that damping at least halves, within reason."""
-        strong = int(np.count_nonzero(self.variances > 2 * self.ceiling))
-        return self.scores[:, : min(strong, MAX_LEADING, self.freedom // 4)]
+        """The factors that a test takes as covariates: all, as far as the samples can afford them."""
+        return self.scores[:, : min(MAX_LEADING, self.freedom // 4)]
+
+    @property
+    def n_faint(self) -> int:
+        """How many of the `leading` factors are so weak that damping does not halve their variance."""
+        return int(np.count_nonzero(self.variances[: self.leading.shape[1]] <= 2 * self.ceiling))
 
     def kept(self, strength: float = 1.0) -> Floats:
         """What each factor's part of a variable is multiplied by."""

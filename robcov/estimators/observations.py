@@ -37,6 +37,13 @@ class Observations:
         return self.values if self.before_damping is None else self.before_damping
 
     @property
+    def strong_covariates(self) -> Floats | None:
+        """Without the faint factors, which come last. Removing those costs a ranking more than it gains."""
+        if self.covariates is None or not self.factors:
+            return self.covariates
+        return self.covariates[:, : self.covariates.shape[1] - self.factors.n_faint]
+
+    @property
     def n_effective(self) -> int:
         """The n of every penalty and test, before repeated subjects are allowed for."""
         return max(round(len(self.values) - self.spent), 2)

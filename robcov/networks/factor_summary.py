@@ -19,7 +19,7 @@ from robcov.networks.observing import observe
 from robcov.studies import GeneTable, PreparedStudy
 from robcov.studies.preparation import adjustment
 
-MAX_DESCRIBED, N_CARRIERS = 10, 5
+MAX_DESCRIBED, N_CARRIERS = 6, 5
 COLUMNS = ("variance", "characteristics", "quality", "higher", "lower")
 
 

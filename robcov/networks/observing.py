@@ -46,7 +46,7 @@ def observe(measured: Measurements, strength: float = 1.0) -> Observations:
             confounders = tuple(term for term in confounders if term.name in remaining)
     each_bad = np.arange(len(good))[:, None] == np.flatnonzero(~good)
     covariates = np.hstack(
-        [measured.design, leading, adjustment.design_matrix(confounders, len(good)), each_bad]
+        [measured.design, adjustment.design_matrix(confounders, len(good)), each_bad, leading]
     )
     notes = [] if measured.reference is None else [_note(factors, measured.reference.shape[1])]
     if confounders:
@@ -84,6 +84,6 @@ def _note(factors: HiddenFactors | None, n_genes: int) -> str:
     if not factors:
         return f"Removed no hidden factors, since {n_genes:,} other genes show none."
     return (
-        f"Damped {counted(len(factors), 'hidden factor')}, estimated from {n_genes:,} other genes, in which "
-        f"that removes {(factors.variances - factors.ceiling).sum():.0%} of the variance."
+        f"Damped {counted(len(factors), 'hidden factor')}, which hold {factors.variances.sum():.0%} of the "
+        f"variance of {n_genes:,} other genes."
     )

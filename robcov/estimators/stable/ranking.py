@@ -37,7 +37,9 @@ def rank_pairs(data: Observations) -> Ranking:
     values = check_array(data.values, dtype=np.float64, order="C", ensure_min_samples=2)
     location, scale = robust_location_scale(values)
     cleaned = clean_samples((values - location) * reciprocal(scale))
-    unit, loadings = _without_covariates(_unit_columns(cleaned.values), data.covariates, cleaned.weights)
+    unit, loadings = _without_covariates(
+        _unit_columns(cleaned.values), data.strong_covariates, cleaned.weights
+    )
     correlation = _correlation(unit)
     subjects = None if data.groups is None else data.subjects
     noise = _Noise.of(unit, cleaned.weights > 0, subjects, max(data.spent, len(loadings) - 1))

@@ -152,10 +152,10 @@ def prepare(study: Study, preparation: Preparation | None = None) -> PreparedStu
     dropped = {gene: step for gene, step in failed if gene and gene not in kept}
     quality = array_quality(table, samples) if quality is None else quality
     good = _good(quality, preparation.correct)
-    levels = Levels.of(table[good], names)
     drops_silent = (
         preparation.correct if preparation.background == "auto" else preparation.background == "drop"
     )
+    levels = Levels.of(table[good], names) if drops_silent or preparation.correct else None
     if levels and drops_silent and scale != "counts":
         silent = levels.silent(is_array=study.assay == "array")
         dropped |= dict.fromkeys(names[silent], SILENT)
@@ -170,10 +170,11 @@ def prepare(study: Study, preparation: Preparation | None = None) -> PreparedStu
     for step, count in pd.Series(dropped, dtype=object).value_counts().sort_index().items():
         notes.append(f"Left out {counted(count, 'gene')}: {step}.")
     if not good.all():
+        fault = "shallow or unlike all others" if scale == "counts" else "unlike all others"
         notes.append(
-            f"Found {counted((~good).sum(), 'bad sample')}, far from all others or shallow: "
-            f"{listed(sorted(samples.index[~good]), 20)}. They stay in the table, but have no say in the "
-            "choice of genes, the normalisation or the hidden factors."
+            f"Found {counted((~good).sum(), 'bad sample')}, {fault}: "
+            f"{listed(sorted(samples.index[~good]), 20)}. Bad samples stay in the table, but choose no genes "
+            "and shape no correction."
         )
     if gaps := int(np.isnan(table).sum()):
         notes.append(f"Estimated {counted(gaps, 'missing value')} from the observed values of related genes.")

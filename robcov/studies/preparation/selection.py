@@ -117,7 +117,9 @@ def select_genes(
         for name in fates
     ]
     if silent := _silent(lost):
-        notes.append(f"Chosen genes that are not expressed, and so left out: {listed(silent, 200)}.")
+        notes.append(
+            f"Left out {counted(len(silent), 'chosen gene')} as not expressed: {listed(silent, 60)}."
+        )
     unadjusted = _unadjusted_covariates(prepared)
     confounders = adjustment.confounders(table.to_numpy(), list(unadjusted.values()))
     subject = None if prepared.subjects is None else prepared.subjects.name
