@@ -19,7 +19,7 @@ from robcov.settings import File, Files
 from robcov.studies.demos import bundled_table
 from robcov.studies.formats.streams import given
 from robcov.studies.genes.identity import may_be_human
-from robcov.studies.genes.names import human_symbols, key
+from robcov.studies.genes.names import human_symbols, is_id, key
 
 if TYPE_CHECKING:
     from robcov.networks.analysis import Analysis
@@ -118,15 +118,17 @@ def _read_pairs(file: File, files: Files) -> _PairFile:
 def _own_pairs(file: _PairFile, analysis: "Analysis", whole_study: bool) -> Pairs:
     """From the two columns that name most of the study's genes, so that a database's export needs no edit."""
     organism, lookup = analysis.study.organism, analysis.prepared.lookup
-    columns = []
+    columns, found = [], []
     for _, cells in file.cells.items():
         codes, names = pd.factorize(cells)
         spellings = zip(names, map(key, names), _symbols(names, organism), strict=True)
         genes = [next(filter(None, map(lookup.get, each)), "") for each in spellings]
         columns.append(np.array(genes)[codes])
-    found = [np.count_nonzero(column) for column in columns]
+        # Short words such as "up" and "pp" are aliases of genes, so an alias counts for little.
+        is_sure = np.array([key(name) in lookup or is_id(key(name)) for name in names])
+        found.append((np.where(is_sure, 1, 0.1) * (np.array(genes) != ""))[codes].sum())
     best = _likeliest_columns(file.cells, found)
-    if len(best) < 2 or not found[best[1]]:
+    if len(best) < 2 or min(found[at] for at in best) <= 0.1 * max(found):
         raise RobcovError(
             f"{file.name} does not have two columns of this study's genes, whose names are such as "
             f"{listed(analysis.prepared.unadjusted.columns[:3])}. Give one pair of genes on each line."
@@ -135,11 +137,11 @@ def _own_pairs(file: _PairFile, analysis: "Analysis", whole_study: bool) -> Pair
     return _among(wanted, *(wanted.get_indexer(columns[at]) for at in best), source=file.name)
 
 
-def _likeliest_columns(cells: pd.DataFrame, found: list[int]) -> list[int]:
+def _likeliest_columns(cells: pd.DataFrame, found: list[float]) -> list[int]:
     """Symbols go before numbers, since a column of scores can pass for Entrez ids."""
     numeric = [column.str.isdigit().mean() >= 0.5 for _, column in cells.items()]
     plausible = [at for at, count in enumerate(found) if 2 * count >= max(found)]
-    return sorted(range(len(found)), key=lambda at: (at not in plausible, numeric[at], at))[:2]
+    return sorted(range(len(found)), key=lambda at: (at not in plausible, numeric[at], -found[at]))[:2]
 
 
 def _genes(analysis: "Analysis", whole_study: bool) -> pd.Index:

@@ -19,7 +19,7 @@ from robcov.plots.placement import ASPECT, MARGIN, fitted, on_circle, packed, sh
 from robcov.plots.style import GREY, PATHWAY_COLOURS, PATHWAY_SYMBOLS
 from robcov.studies.preparation.selection import MOST_VARIABLE
 
-SEVERAL = "In several"
+SEVERAL, OTHERS = "In several", "Other genes"
 MAX_SPRINGS = 1000  # their time grows with the square of the genes that they move
 MANY_GENES, MANY_EDGES = 200, 300  # beyond which one pathway is drawn as several groups
 
@@ -65,7 +65,13 @@ def _drawn_groups(analysis: Analysis) -> Mapping[str, Sequence[str]]:
     from robcov.networks.modules.grouping import groups_of_genes
 
     groups = groups_of_genes(analysis, crowd)
-    return pathways | {f"{name}{', related' * (name in pathways)}": groups[name] for name in groups}
+    named = {f"{name}{', related' * (name in pathways)}": groups[name] for name in groups}
+    return _with_others(pathways | named, analysis.genes)
+
+
+def _with_others(groups: Mapping[str, Sequence[str]], genes: pd.Index) -> Mapping[str, Sequence[str]]:
+    others = genes.difference(list(set().union(*groups.values())))
+    return {**groups, OTHERS: others} if len(others) else groups
 
 
 def network_layout(network: Network) -> Layout:
@@ -77,7 +83,7 @@ def network_layout(network: Network) -> Layout:
     if len(network.pathways) < 2 and len(network) > MANY_EDGES:
         from robcov.networks.modules.grouping import groups_of_network
 
-        return arrange(network.genes, groups_of_network(network), ties)
+        return arrange(network.genes, _with_others(groups_of_network(network), network.genes), ties)
     layout = arrange(network.genes, network.pathways or {"": network.genes}, ties)
     return layout if len(network.pathways) > 1 else _with_springs(layout, [network])
 
@@ -90,7 +96,10 @@ def arrange(
     n_pathways = len(pathways)
     home = np.where(membership.matrix.sum(axis=1) == 1, membership.matrix.argmax(axis=1), n_pathways)
     present, group_of, sizes = np.unique(home, return_inverse=True, return_counts=True)
-    centres, radii = fitted(*packed(np.sqrt(sizes) + 0.7))
+    # The genes that are left over get no more room than two of the largest group would take.
+    is_rest = np.array([*pathways, ""])[present] == OTHERS
+    room = np.where(is_rest, np.minimum(sizes, 2 * sizes.max(where=~is_rest, initial=1)), sizes)
+    centres, radii = fitted(*packed(np.sqrt(room) + 0.7))
     groups = tuple(
         Group(*_identity(list(pathways), index), x, y, radius)
         for index, (x, y), radius in zip(present, centres.tolist(), radii.tolist(), strict=True)
@@ -107,6 +116,8 @@ def arrange(
 def _identity(names: Sequence[str], index: int) -> tuple[str, str, str]:
     if index == len(names):
         return SEVERAL, GREY, "star"
+    if names[index] == OTHERS:
+        return OTHERS, GREY, "circle"
     colour, symbol = (
         PATHWAY_COLOURS[index % len(PATHWAY_COLOURS)],
         PATHWAY_SYMBOLS[index % len(PATHWAY_SYMBOLS)],

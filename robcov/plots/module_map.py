@@ -13,7 +13,7 @@ from robcov.estimators.arrays import Floats, Ints
 from robcov.networks.modules.communities import communities
 from robcov.networks.modules.overview import UNNAMED, Modules
 from robcov.plots import style
-from robcov.plots.placement import shorten_ties
+from robcov.plots.placement import best_places
 from robcov.plots.style import Figure, plain
 
 RELATED = 0.3
@@ -34,7 +34,7 @@ class ModuleMap:
     @property
     def diameters(self) -> Floats:
         """In pixels."""
-        return 22 + 24 * np.sqrt(self.table["size"] / self.table["size"].max()).to_numpy()
+        return 24 + 22 * np.sqrt(self.table["size"] / self.table["size"].max()).to_numpy()
 
     @property
     def names(self) -> list[list[str]]:
@@ -59,13 +59,19 @@ def short_names(table: pd.DataFrame) -> list[str]:
 
 def module_map(modules: Modules, columns: int = WIDE) -> ModuleMap:
     """Related modules lie close, are joined by a line and share a colour. Technical ones are grey."""
+    return modules.analysis.cache.call(_arranged, modules, columns)
+
+
+def _arranged(modules: Modules, columns: int) -> ModuleMap:
     table, relations = modules.table, modules.partition.relations - np.eye(len(modules))
     closest = relations >= np.sort(relations, axis=1)[:, -min(2, len(table)), None]
     linked = (closest | closest.T) & (relations >= RELATED)
     ties = sparse.csr_array(relations * linked)
     columns = min(columns, math.ceil(math.sqrt(2 * len(table))))
-    xy = np.column_stack(np.divmod(np.arange(len(table)), columns)[::-1]).astype(float)
-    shorten_ties(xy, [np.arange(len(table))], ties + 1e-3 * sparse.eye_array(len(table)))
+    cells = np.arange(len(table) + -len(table) % columns)
+    pulls = relations * linked + 0.01 * (1 - np.eye(len(table)))
+    xy = best_places(np.column_stack(np.divmod(cells, columns)[::-1]).astype(float), pulls)
+    xy -= xy.min(axis=0)
     palette = np.take(style.PATHWAY_COLOURS, communities(ties) - 1, mode="wrap")
     colours = np.where(table["technical"] == "", palette, style.GREY).tolist()
     return ModuleMap(table, xy, np.argwhere(np.triu(linked)), colours)
@@ -89,11 +95,15 @@ def _frame(drawn: ModuleMap, shift: float) -> dict[str, Any]:
         | {"showarrow": False, "font": {"size": 12}, "borderpad": 0}
         for (x, y), lines in zip(drawn.xy.tolist(), drawn.names, strict=True)
     ]
+    numbers = [
+        {"x": x + shift, "y": y, "text": f"<b>{number}</b>", "showarrow": False, "borderpad": 0}
+        for number, (x, y) in enumerate(drawn.xy.tolist(), 1)
+    ]
     return {
         "height": round(_ROW * (bottom - top)),
         "xaxis": fixed | {"range": [left + shift, right + shift]},
         "yaxis": fixed | {"range": [bottom, top]},
-        "annotations": names,
+        "annotations": names + numbers,
     }
 
 
@@ -106,10 +116,8 @@ def _traces(drawn: ModuleMap, shift: float, chosen: int | None) -> list[dict[str
         "name": "modules, narrow" if shift else "modules",
         "x": xy[:, 0],
         "y": xy[:, 1],
-        "mode": "markers+text",
-        "marker": {"size": drawn.diameters, "color": drawn.colours, "opacity": 1, "line": ring},
-        "text": table["module"].astype(str).tolist(),
-        "textfont": {"color": "white", "size": 13},
+        "mode": "markers",
+        "marker": {"size": drawn.diameters, "color": drawn.colours, "opacity": 0.65, "line": ring},
         "customdata": table["module"].tolist(),
         "hovertext": [_description(row) for _, row in table.iterrows()],
         "hoverinfo": "text",

@@ -32,6 +32,25 @@ def shorten_ties(xy: Floats, members: Sequence[Ints], ties: sparse.csr_array) ->
     _trade_places(xy, members, ties)
 
 
+def best_places(places: Floats, ties: Floats) -> Floats:
+    """For a few things, the places that make their ties shortest: the best of several runs of exchanges."""
+    weights = np.pad(ties, (0, len(places) - len(ties)))
+    random, apart, found = np.random.default_rng(0), cdist(places, places, "sqeuclidean"), []
+    for _ in range(20):
+        order = random.permutation(len(places))
+        while True:
+            distances = apart[np.ix_(order, order)]
+            costs = weights @ distances  # of each thing in each other's place
+            moved = costs - np.diag(costs)[:, None]
+            change = (moved + moved.T + 2 * weights * distances).round(9)
+            if change.min() >= 0:
+                break
+            pair = list(np.unravel_index(change.argmin(), change.shape))
+            order[pair] = order[pair[::-1]]
+        found.append((round(costs.trace(), 9), order.tolist()))
+    return places[min(found)[1][: len(ties)]]
+
+
 def _gather(xy: Floats, members: Sequence[Ints], ties: sparse.csr_array) -> None:
     """Roughly: draw each gene towards its partners, and deal each disc's places out again in that order."""
     for _ in range(15):

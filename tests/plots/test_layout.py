@@ -7,7 +7,8 @@ from scipy.spatial.distance import pdist
 
 from robcov import Analysis
 from robcov.plots.labels import gene_labels, pathway_labels
-from robcov.plots.layout import ASPECT, SEVERAL, arrange, force_layout, pathway_layout
+from robcov.plots.layout import ASPECT, OTHERS, SEVERAL, arrange, force_layout, network_layout, pathway_layout
+from tests.networks.planted_modules import TRUTH, planted_analysis
 
 
 def test_among_many_genes_springs_move_only_the_connected(monkeypatch):
@@ -51,3 +52,12 @@ def test_no_slider_moves_a_gene_and_connected_genes_lie_close(place):
     assert pdist(xy).min() > 0
     network = usual.networks[1]
     assert np.linalg.norm(xy[network.rows] - xy[network.columns], axis=1).mean() < 0.8 * pdist(xy).mean()
+
+
+def test_many_genes_of_one_set_are_drawn_as_their_groups():
+    analysis = planted_analysis().replace(tuning={"edges": 400})
+    for layout in (pathway_layout(analysis), network_layout(analysis.network("stable"))):
+        homes = pd.crosstab(TRUTH, layout.group_of).loc[1:]
+        assert homes.idxmax(axis=1).is_unique
+        assert ((homes > 0).sum() <= 1).drop(len(layout.groups) - 1, errors="ignore").all()
+        assert layout.groups[-1].name == OTHERS

@@ -2,6 +2,7 @@
 
 import numpy as np
 from scipy import sparse
+from scipy.special import pdtrc
 
 from robcov.estimators.arrays import Floats, Ints, Mask
 from robcov.estimators.inference import Residuals, p_values
@@ -17,6 +18,7 @@ ALIKE = 0.8  # the correlation of two modules' underlying signals at which they 
 CORE = 0.65  # of its hubs' correlation with a module, which a member must reach
 N_HUBS = 10
 ROUNDS = 2
+N_SHUFFLES = 8
 
 
 def gene_profiles(data: Observations, good: Mask) -> Residuals:
@@ -34,7 +36,7 @@ def find_modules(profiles: Residuals) -> Ints:
     labels = by_size(_merged(profiles.unit, labels), MIN_GENES)
     for _ in range(ROUNDS):
         labels = by_size(_cores(profiles, labels), MIN_GENES)
-    return labels
+    return by_size(labels * np.r_[False, _beat_shuffling(profiles.unit, labels)][labels])
 
 
 def neighbour_graph(profiles: Residuals) -> sparse.csr_array:
@@ -85,3 +87,18 @@ def _cores(profiles: Residuals, labels: Ints) -> Ints:
     best, fit = fits.argmax(axis=1), fits.max(axis=1)
     chance = p_values(fit, profiles.degrees_of_freedom(unit, middles[best])) / 2
     return np.where((fit >= CORE * hubs[best]) & (chance < 0.05 / max(len(middles), 50)), best + 1, 0)
+
+
+def _beat_shuffling(unit: Floats, labels: Ints) -> Mask:
+    """Whether each module's better half has far more genes than shuffled genes would give it.
+
+    Genes that are on in a few samples can match exactly by chance, which no test of a correlation allows for.
+    """
+    rng, middles = np.random.default_rng(0), centres(unit, labels)
+    fits = [unit[labels == module] @ middle for module, middle in enumerate(middles, 1)]
+    bars = 0.9 * np.array([np.median(each) for each in fits])
+    shuffled, hits = rng.permuted(unit.astype(np.float32), axis=1), np.ones(len(bars))
+    for _ in range(N_SHUFFLES):
+        hits += (shuffled @ rng.permuted(middles, axis=1).astype(np.float32).T >= bars).sum(axis=0)
+    found = np.array([np.count_nonzero(each >= bar) for each, bar in zip(fits, bars, strict=True)])
+    return pdtrc(found - 1, hits / N_SHUFFLES) < 0.001 / len(unit)

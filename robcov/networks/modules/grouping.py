@@ -9,12 +9,12 @@ from robcov.estimators.inference import Residuals
 from robcov.estimators.network import Network
 from robcov.estimators.observations import Observations
 from robcov.networks.analysis import Analysis
-from robcov.networks.modules.communities import communities, nearest_neighbours
+from robcov.networks.modules.communities import by_size, communities, nearest_neighbours
 from robcov.networks.modules.enrichment import enriched_sets, naming_sets
 
 MAX_GROUPS = 12
-OTHERS = "Other genes"
-_NEIGHBOURS, _LEAST = 5, 5
+_NEIGHBOURS, _LEAST = 10, 5
+_STRONG = 0.2
 
 
 def groups_of_genes(analysis: Analysis, genes: tuple[str, ...]) -> dict[str, pd.Index]:
@@ -23,7 +23,9 @@ def groups_of_genes(analysis: Analysis, genes: tuple[str, ...]) -> dict[str, pd.
     unit = Residuals.of(Observations(analysis.values[:, analysis.genes.get_indexer(names)])).unit
     neighbours, correlations = nearest_neighbours(unit, _NEIGHBOURS)
     ends = np.repeat(np.arange(len(names)), _NEIGHBOURS), neighbours.ravel()
-    graph = sparse.csr_array((np.maximum(correlations.ravel(), 1e-3) ** 4, ends), shape=(len(names),) * 2)
+    # Genes with only weak links would fill the groups, though a sparse network seldom connects them.
+    strong = correlations.ravel() > max(np.quantile(correlations, 1 - _STRONG), 0)
+    graph = sparse.csr_array((strong * correlations.ravel() ** 4, ends), shape=(len(names),) * 2)
     graph = sparse.csr_array(graph + graph.T)
     labels, library = _few_communities(graph), analysis.modules.library
     in_study = pd.Series(labels, names).reindex(library.genes, fill_value=0).to_numpy()
@@ -39,12 +41,8 @@ def groups_of_network(network: Network) -> dict[str, pd.Index]:
 
 
 def _few_communities(graph: sparse.csr_array) -> Ints:
-    """As fine as a picture has room for. Label 0 takes what is left."""
-    for resolution in (1.0, 0.7, 0.5, 0.35, 0.25):
-        labels = communities(graph, resolution)
-        labels[np.bincount(labels)[labels] < _LEAST] = 0
-        if np.mean(labels > MAX_GROUPS) < 0.05:
-            break
+    """As many as a picture has room for. Label 0 takes what is left."""
+    labels = by_size(communities(graph), _LEAST)
     return np.where(labels <= MAX_GROUPS, labels, 0)
 
 
@@ -57,4 +55,4 @@ def _named(
         members = genes[order[labels[order] == label]]
         hubs = ", ".join(map(str, members[:2]))
         groups[names[label] if label in names and names[label] not in groups else hubs] = members
-    return groups | ({} if labels.all() else {OTHERS: genes[labels == 0]})
+    return groups

@@ -145,6 +145,8 @@ def _names(modules: Modules) -> pd.DataFrame:
 
 
 def _table(modules: Modules) -> pd.DataFrame:
+    from robcov.networks.cohorts import second_cohort  # which imports Analysis
+
     analysis, partition = modules.analysis, modules.partition
     call, prepared = analysis.cache.call, analysis.prepared
     numbers = pd.RangeIndex(1, len(partition) + 1, name="module")
@@ -158,4 +160,6 @@ def _table(modules: Modules) -> pd.DataFrame:
         "technical": technical_causes(prepared, partition),
         "halves": call(repetition.together_in_halves, prepared, partition, analysis.settings.evidence.seed),
     }
+    if second := second_cohort(analysis):
+        columns["cohort"] = call(repetition.following_in_cohort, partition, second.prepared)
     return pd.DataFrame(columns, numbers).reset_index()

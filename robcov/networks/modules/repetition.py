@@ -1,7 +1,6 @@
 """How well modules repeat: in halves of the study, and in a second cohort."""
 
 import numpy as np
-import pandas as pd
 
 from robcov import progress
 from robcov.estimators.arrays import Floats
@@ -10,10 +9,9 @@ from robcov.estimators.splits import random_parts, subject_codes
 from robcov.networks.modules.communities import indicators
 from robcov.networks.modules.detection import find_modules
 from robcov.networks.modules.partition import Partition, study_profiles
-from robcov.settings import GeneSet
 from robcov.studies import PreparedStudy
 from robcov.studies.preparation.adjustment import thinned
-from robcov.studies.preparation.selection import match_genes
+from robcov.studies.preparation.pooling import counterparts
 
 MIN_SAMPLES = 20
 MIN_SUBJECTS = 4
@@ -40,10 +38,10 @@ def following_in_cohort(partition: Partition, second: PreparedStudy) -> Floats:
     A gene follows if it correlates with their mean more than 95% of the genes outside the module do, so that
     whatever moves all genes there confirms nothing.
     """
-    sets = [GeneSet(name=str(at), genes=partition.members(at + 1)) for at in range(len(partition))]
+    there = counterparts(second, partition.labels.index[partition.labels > 0].tolist())
     unit, genes, shares = study_profiles(second).unit, second.unadjusted.columns, []
-    for fate in match_genes(second, sets)[0].values():
-        inside = genes.isin(pd.Index([gene for gene, step in fate.items() if not step]))
+    for module in range(1, len(partition) + 1):
+        inside = genes.isin([there[gene] for gene in partition.members(module) if gene in there])
         if min(inside.sum(), (~inside).sum()) < MIN_MEASURED:
             shares.append(np.nan)
             continue
