@@ -93,7 +93,7 @@ def test_an_uploaded_table_keeps_its_names_as_text_and_takes_a_pasted_list(visit
     click(page, "Analyse")
     shows(page, "so its 9 most variable genes are shown")
     open_data_page(page)
-    shows(page, "Read _mine_.csv with genes in its rows.")
+    shows(page, "Read _mine_.csv with genes in its rows")
     shows(page, "All genes: found 9 of 9 genes.")
 
     click(page, "KEGG and other genes")
