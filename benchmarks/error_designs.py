@@ -5,12 +5,15 @@ from dataclasses import dataclass
 from functools import cache, partial
 
 import numpy as np
-import pandas as pd
 
 import robcov
+from benchmarks.biology_studies import LINK, RealStudy, planted_graph
 from robcov.estimators.arrays import Floats
 from robcov.estimators.observations import Observations
+from robcov.networks.observing import observe_genes
+from robcov.settings import Genes
 from robcov.simulation import Model, contaminate_cells, contaminate_samples, draw, make_model
+from robcov.studies import resolve_pathways, select_genes
 
 P = 150
 SIZES = (30, 60, 120, 250)
@@ -22,47 +25,31 @@ class Case:
     model: Model
 
 
+Loader = Callable[[], RealStudy]
 Design = Callable[[np.random.Generator], Case]
 
 
-@cache
-def uncorrected(study: str) -> robcov.Analysis:
-    return robcov.analyze(study, preparation={"correct": False})
-
-
-@cache
-def fitted_truth(study: str) -> Model:
-    """The 300 edges that ACLIME finds among a study's genes of the default pathways, refitted."""
-    precision = robcov.ACLIME(n_edges=300, refit=True).fit(uncorrected(study).values).precision_
+def model_of(precision: Floats) -> Model:
     covariance = np.linalg.inv(precision).astype(np.float64)
     return Model(covariance, precision, (precision != 0) & ~np.eye(len(precision), dtype=bool))
 
 
-def fitted(study: str, n: int, rng: np.random.Generator) -> Case:
+@cache
+def fitted_truth(study: Loader) -> Model:
+    """The 300 edges that ACLIME finds among the uncorrected genes of the default pathways, refitted."""
+    table = select_genes(study().plain, resolve_pathways(Genes(), {}), None)
+    return model_of(robcov.ACLIME("sample", n_edges=300, refit=True).fit(table.expression).precision_)
+
+
+def fitted(study: Loader, n: int, rng: np.random.Generator) -> Case:
     return Case(Observations(draw(fitted_truth(study), n, seed=rng)), fitted_truth(study))
 
 
-@cache
-def factors_and_rest(study: str) -> tuple[Floats, Floats]:
-    """Up to 4,000 standardised genes of the study, as their five leading components and the remainder."""
-    X = uncorrected(study).prepared.expression.to_numpy(dtype=np.float64)
-    X = X[:, X.std(axis=0) > 0][:, :: -(-X.shape[1] // 4000)]
-    X = (X - X.mean(axis=0)) / X.std(axis=0)
-    scores = np.linalg.eigh(X @ X.T)[1][:, -5:]
-    return scores @ (scores.T @ X), X - scores @ (scores.T @ X)
-
-
-def planted(study: str, rng: np.random.Generator) -> Case:
-    """In 150 genes the remainder gives way to a tree of the same variance. It is prepared as any study is."""
-    (shared, rest), model = factors_and_rest(study), make_model("scale-free", P, rng)
-    X, genes = shared + rest, np.sort(rng.choice(shared.shape[1], P, replace=False))
-    X[:, genes] = shared[:, genes] + draw(model, len(X), seed=rng) * rest[:, genes].std(axis=0)
-    table = pd.DataFrame(X).rename(columns="g{:04}".format)
-    analysis = robcov.analyze(
-        table, genes={"pathways": [{"name": "tree", "genes": list(table.columns[genes])}]}
-    )
-    assert list(analysis.genes) == list(table.columns[genes])
-    return Case(analysis.observations, model)
+def planted(study: Loader, n_factors: int, rng: np.random.Generator) -> Case:
+    tree = planted_graph(study().corrected, int(rng.integers(2**32)), n_factors)
+    links = LINK * np.sign(tree.alone.T @ tree.alone) * tree.truth
+    precision = np.eye(len(links)) + (np.diag((links**2).sum(axis=0)) - links) / (1 - LINK**2)
+    return Case(observe_genes(tree.study, tree.genes), model_of(precision))
 
 
 def simulated(graph: str, n: int, kind: str, rng: np.random.Generator) -> Case:
@@ -77,29 +64,31 @@ def repeated(n_subjects: int, each: int, shared: bool, rng: np.random.Generator)
     """One graph within and between subjects or, if not `shared`, none, with genes unequally alike."""
     model, subjects = make_model("scale-free", P, rng), np.repeat(np.arange(n_subjects), each)
     if not shared:
-        model = Model(np.eye(P), np.eye(P), np.zeros((P, P), dtype=bool))
+        model = model_of(np.eye(P))
     between = draw(model, n_subjects, seed=rng) * (1.0 if shared else rng.uniform(0, 3, P))
     return Case(Observations(draw(model, len(subjects), seed=rng) + between[subjects], subjects), model)
 
 
-def designs(studies: list[str]) -> dict[str, Design]:
+def on_study(name: str, study: Loader) -> dict[str, Design]:
     return {
-        **{f"fitted to {study}, n = {n}": partial(fitted, study, n) for study in studies for n in SIZES},
-        **{f"planted in {study}": partial(planted, study) for study in studies},
-        **{
-            f"{graph}, n = {n}": partial(simulated, graph, n, "normal")
-            for graph in ("scale-free", "hub", "banded")
-            for n in (60, 250)
-        },
-        **{
-            f"scale-free, n = 120, {kind}": partial(simulated, "scale-free", 120, kind)
-            for kind in ("t", "contaminated-skewed-t", "bad samples", "bad cells")
-        },
-        **{
-            f"{'scale-free' if shared else 'no graph'}, {m} subjects × {each}": partial(
-                repeated, m, each, shared
-            )
-            for shared in (True, False)
-            for m, each in ((40, 2), (16, 8))
-        },
+        **{f"fitted to {name}, n = {n}": partial(fitted, study, n) for n in SIZES},
+        **{f"planted in {name}, {k} factors": partial(planted, study, k) for k in (5, 15)},
     }
+
+
+SIMULATED: dict[str, Design] = {
+    **{
+        f"{graph}, n = {n}": partial(simulated, graph, n, "normal")
+        for graph in ("scale-free", "hub", "banded")
+        for n in (30, 60, 250)
+    },
+    **{
+        f"scale-free, n = 120, {kind}": partial(simulated, "scale-free", 120, kind)
+        for kind in ("t", "contaminated-skewed-t", "bad samples", "bad cells")
+    },
+    **{
+        f"{graph}, {m} subjects × {each}": partial(repeated, m, each, graph != "no graph")
+        for graph in ("scale-free", "no graph")
+        for m, each in ((40, 2), (16, 8))
+    },
+}
