@@ -75,6 +75,7 @@ def test_of_several_measures_the_most_suitable_is_taken(saved):
 
 DOUBTFUL = {
     "a pool": LOG.assign(reference=LOG.mean(axis=1)),
+    "a mean that is named like a sample": LOG.assign(both_1=LOG[["wt_1", "ko_1"]].mean(axis=1).round(4)),
     "the same again": beside(LOG, (LOG + 0.1).add_suffix("_adjusted")),
     "two scales": beside(LOG.add_suffix("_a"), (LOG * 1.01).add_suffix("_b")),
     "a family of others": beside(

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from fnmatch import fnmatchcase
+from itertools import groupby
 
 from robcov.errors import RobcovError
 from robcov.messages import brief, listed
@@ -64,9 +65,17 @@ def _matches(text: str, headings: list[str], places: dict[str, int]) -> list[str
 
 
 def short_selection(headings: list[str], taken: list[str]) -> tuple[str, ...]:
-    """A pattern or a range that gives exactly `taken`, or else their list."""
+    """A pattern that gives exactly `taken`, or else ranges and single headings."""
     places = {name: at for at, name in enumerate(headings)}
-    for text in ("*".join(shared_ends(taken)), f"{taken[0]}..{taken[-1]}") if taken[1:] else ():
-        if text != EVERY and _matches(text, headings, places) == taken:
-            return (text,)
-    return tuple(taken)
+    if (
+        taken[1:]
+        and (text := "*".join(shared_ends(taken))) != EVERY
+        and _matches(text, headings, places) == taken
+    ):
+        return (text,)
+    selection = []
+    for _, neighbours in groupby(enumerate(taken), lambda each: places[each[1]] - each[0]):
+        run = [name for _, name in neighbours]
+        text = f"{run[0]}..{run[-1]}"
+        selection += [text] if run[2:] and _matches(text, headings, places) == run else run
+    return tuple(selection)

@@ -13,6 +13,7 @@ class Resemblance:
         self._names = table.columns
         self._patterns = np.unique(list(map(pattern, table.columns)), return_inverse=True)[1]
         values = np.where(np.abs(table.to_numpy()) < 1e100, table, np.nan)
+        self._values = values
         last = np.maximum(np.isfinite(values).sum(axis=0) - 1, 0)
         places = np.outer([0, 0.05, 0.5, 0.95, 1], last).round().astype(int)
         self._quantiles = np.take_along_axis(np.sort(values, axis=0), places, axis=0)
@@ -27,7 +28,8 @@ class Resemblance:
     def like(self, core: list[str]) -> set[str]:
         """Those that are like most of `core`: whole or not, in size, and in how they order the genes."""
         _, low, middle, high, _ = self._quantiles
-        if not (usual := self._names.isin(core) & ~np.isnan(middle)).any():
+        usual = np.flatnonzero(self._names.isin(core) & ~np.isnan(middle))
+        if not usual.size:
             return set()
         _, usual_low, usual_middle, usual_high, _ = np.median(self._quantiles[:, usual], axis=1)
         profile = self._ranks[:, usual].mean(axis=1)
@@ -40,6 +42,20 @@ class Resemblance:
             # Ratios and scaled genes do not agree even between samples.
             & ((agreement > usual_agreement / 2) | (usual_agreement < 0.7))
         )
+
+    def averages(self, names: list[str]) -> set[str]:
+        """Those that are an exact mean of others among `names`, whatever they are called."""
+        values = self._values[:, self._names.get_indexer(pd.Index(names))]
+        values = values[np.isfinite(values).all(axis=1) & values.any(axis=1)]
+        if not names or len(values) < 3 * len(names):
+            return set()
+        sizes = np.abs(values).mean(axis=1, keepdims=True)
+        values /= sizes + np.median(sizes)
+        inverse = np.linalg.inv(values.T @ values / len(values) + 1e-10 * np.eye(len(names)))
+        # Each column's regression on the rest. A member of the group fits too, but with larger weights.
+        residuals, weights = np.diag(inverse) ** -0.5, np.abs(inverse / np.diag(inverse) - np.eye(len(names)))
+        fits = (residuals < 1e-3 * values.std(axis=0)) & (weights.max(axis=0) < 0.6)
+        return {name for name, is_mean in zip(names, fits, strict=True) if is_mean}
 
     def are_copies(self, first: str, second: str) -> bool:
         """Whether two columns put the genes in the same order, as one sample does on two scales."""

@@ -54,13 +54,13 @@ def choose_samples(table: pd.DataFrame) -> Choice:
         pool = rest if len(rest) >= 0.4 * len(pool) else pool
     numbered = list(filter(_is_numbered, pool))
     alike = columns.like(numbered if 3 * len(numbered) >= len(pool) else pool)
-    odd = _doubtful(pool, alike)
+    odd = _doubtful(pool, alike) | columns.averages([name for name in pool if name in alike])
     taken = [name for name in pool if name in alike and name not in odd]
     rivals = [each for each in rivals if alike.issuperset(each)]
     maybe = odd.union(taken, *rivals)
     possible, doubt = [name for name in headings if name in maybe], ""
     if others := [name for name in pool if name in odd]:
-        doubt = f"the rest differ from {listed(others)}" if taken[1:] else _NONE_ALIKE
+        doubt = f"{listed(others)} may be something else" if taken[1:] else _NONE_ALIKE
     elif rivals:
         doubt = f"{listed(rivals[0], 2)} may not be further samples"
     with_unit = (
