@@ -7,7 +7,7 @@ from robcov.dashboard.components import chart, partners
 from robcov.dashboard.components.text import plain, small_table
 from robcov.estimators.inference import FDR
 from robcov.networks import gene_choice
-from robcov.networks.modules.associations import association_text
+from robcov.networks.modules.associations import association_text, best_first
 from robcov.networks.modules.overview import Modules
 from robcov.networks.modules.repetition import CHANCE
 from robcov.plots.eigengenes import eigengene_figure
@@ -59,7 +59,7 @@ def _samples(modules: Modules, module: int, characteristic: str | None) -> None:
         tests = tests[tests["characteristic"] == characteristic]
     if tests.empty:
         return
-    best = tests.loc[tests["p_value"].idxmin()]
+    best = best_first(tests).iloc[0]
     name = best["characteristic"]
     finding = f"It {'is ' * bool(best['value'])}{association_text(best)}"
     finding = finding if best["q_value"] <= FDR else f"It is not shown to follow {name}"

@@ -50,7 +50,7 @@ def _contrasts(column: pd.Series) -> Iterator[tuple[str, Floats]]:
         return
     counts = column.value_counts().sort_index()
     usable = counts.index[(counts >= MIN_UNITS) & (len(column) - counts >= MIN_UNITS)]
-    for value in usable[-1:] if len(counts) == 2 else usable:
+    for value in usable:
         yield str(value), (column == value).to_numpy(dtype=float)
 
 
@@ -76,12 +76,16 @@ def _correlations(centred: Floats) -> Floats:
     return np.clip(unit[1:] @ unit[0], -1, 1)
 
 
+def best_first(associations: pd.DataFrame) -> pd.DataFrame:
+    """Of the two values of a characteristic, whose tests are the same, that where the module is higher."""
+    return associations.iloc[
+        np.lexsort((-associations["correlation"], associations["p_value"].astype(np.float32)))
+    ]
+
+
 def strongest_associations(associations: pd.DataFrame) -> pd.Series:
-    """For each module that has one, its best association in words. It says where the module is higher."""
-    found = associations[associations["q_value"] <= FDR]
-    best = found.iloc[np.argsort(-found["correlation"].abs().to_numpy(), kind="stable")].drop_duplicates(
-        "module"
-    )
+    """For each module that has one, its best association in words."""
+    best = best_first(associations[associations["q_value"] <= FDR]).drop_duplicates("module")
     return pd.Series([association_text(row) for _, row in best.iterrows()], best["module"], dtype=object)
 
 

@@ -95,7 +95,9 @@ def _naming_set(sets: pd.DataFrame) -> int:
     "Cell cycle" says more than "Retinoblastoma gene in cancer"."""
     evidence = -np.log(sets["q_value"].clip(lower=1e-300))
     best = (evidence * np.log(sets["fold"])).idxmax()
-    words = sets["gene_set"].str.removesuffix(" pathway").str.count("[ _]") + 1
-    is_plain = (words <= 2) & (words[best] > 3) & ~sets["gene_set"].str.contains(_DISEASE, case=False)
+    names = sets["gene_set"].str.replace("_", " ")
+    if len(names[best].removesuffix(" pathway").split()) <= 3:
+        return int(best)
+    is_plain = (names.str.count(" ") < 2) & ~names.str.contains(_DISEASE, case=False)
     rivals = is_plain & (evidence >= _RIVAL * evidence[best]) | (sets.index == best)
     return int(sets["set_size"][rivals].idxmax())

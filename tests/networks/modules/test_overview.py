@@ -1,3 +1,5 @@
+import gzip
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -34,7 +36,7 @@ def test_each_planted_module_is_found_with_what_it_follows(analysis):
 
 
 def test_without_subjects_a_test_is_spearmans(analysis):
-    test = analysis.modules.associations.query("module == 3 and characteristic == 'group'").iloc[0]
+    test = analysis.modules.associations.query("module == 3 and value == 'b'").iloc[0]
     expected = spearmanr(analysis.modules.eigengenes[3], analysis.prepared.samples["group"] == "b")
     assert (test["correlation"], test["p_value"]) == pytest.approx(tuple(expected))
 
@@ -97,3 +99,15 @@ def test_in_bladder_the_cell_cycle_follows_the_tumours_and_kegg_can_name_modules
     with serving(monkeypatch) as services:
         services.add_kegg()
         assert "KEGG" in set(analysis.replace(genes={"kegg": "hsa"}).modules.library.sets["source"])
+
+
+def test_sixteen_libraries_show_the_response_to_asbestos_first(public_data):
+    folder = public_data / "geo" / "rnaseq"
+    described = gzip.decompress((folder / "GSE63966_family.soft.gz").read_bytes()).decode()
+    samples = pd.DataFrame({"treatment": re.findall("= treatment: (.*)", described)})
+    samples.index = re.findall(r"\^SAMPLE = (\w+)", described)
+    modules = robcov.analyze(next(folder.glob("GSE63966_raw*")), samples).modules
+    row = modules.table.set_index("module").loc[modules.most_telling]
+    assert (modules.labels[["TNFAIP3", "NFKBIA", "CXCL8"]] == row.name).all()
+    assert "NF-kB" in row["name"]
+    assert re.match("higher .* asbestos", row["follows"])
