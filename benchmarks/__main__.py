@@ -15,6 +15,7 @@ NAMES = (
     "stable_speed",
     "features",
     "large",
+    "modules",
     "reading",
     "commands",
     "browser",

@@ -60,6 +60,11 @@ def _present(analysis: "Analysis", options: Namespace, view: View) -> None:
         show("\n\n".join(tables))
         for each in analysis.networks:
             note(f"{each.method}: {support_sentence(each, analysis.settings.tuning.fdr)}")
+        if (
+            len(analysis.genes) > 200
+            and not (analysis.edges["q_value"] <= analysis.settings.tuning.fdr).any()
+        ):
+            note("Modules need fewer samples than direct connections do. Try `robcov modules` on this study.")
         if known := known_sentence(analysis):
             note(known)
 
