@@ -1,7 +1,7 @@
-"""Douglas-Rachford splitting for X ⪰ 0 in a box of least radius θ around a target A.
+"""Douglas-Rachford splitting for the X ⪰ 0 nearest to a target A in least squares, in a box around A.
 
-The state splits into X − W with both parts semidefinite. X bounds the least radius from above, and W from
-below by −⟨W, A⟩ / ‖W‖₁.
+The state splits into X − W with both parts semidefinite. X bounds the least radius of such a box from above,
+and W from below by −⟨W, A⟩ / ‖W‖₁. While the box is too small, W grows and its bound tightens.
 """
 
 import ctypes
@@ -12,7 +12,7 @@ import numpy as np
 from numba.extending import get_cython_function_address
 
 from robcov.estimators.arrays import Floats
-from robcov.kernels import kernel, step
+from robcov.kernels import kernel
 
 Array = np.ndarray  # in single or double precision
 
@@ -21,15 +21,18 @@ _FEW = 1 / 7  # the share of negative eigenvalues below which it pays to find on
 
 
 class Splitting:
-    """Starts in single precision, which is twice as fast. Its state has each variable scaled by `_scale`."""
+    """Starts in single precision, which is twice as fast. Its state has each variable scaled by `_scale`.
 
-    def __init__(self, target: Floats) -> None:
-        self._exact = target
+    `pull` is the weight of the squares against that of a step. With 0, any X in the box will do.
+    """
+
+    def __init__(self, target: Floats, pull: float) -> None:
+        self._exact, self._most_pull, self._pull = target, pull, pull
         self._target: Array = target.astype(np.float32)
         self._state = self._target.copy()
         self._negative = self._state
         self._scale = np.ones_like(self._state[0])
-        self._theta = self.mass = 0.0
+        self.is_balanced = False
 
     @property
     def is_single(self) -> bool:
@@ -60,7 +63,7 @@ class Splitting:
 
     def double_precision(self) -> None:
         self._target = self._exact
-        self._state = self._state.astype(np.float64) if self.mass else self._exact.copy()
+        self._state = self._state.astype(np.float64) if self.is_balanced else self._exact.copy()
         self._scale = self._scale.astype(np.float64)
 
     def rebalance(self, size: float) -> None:
@@ -68,13 +71,16 @@ class Splitting:
         loads = np.sqrt(self.dual.diagonal() / self.dual.diagonal().mean() + 0.05)
         self._scale = np.sqrt(loads / loads.mean())
         weights = np.outer(self._scale, self._scale)
-        self.dual *= size * len(self.dual) / float(np.linalg.norm(self.dual / weights))
-        self.mass = float(np.abs(self.dual).sum())
+        factor = size * len(self.dual) / float(np.linalg.norm(self.dual / weights))
+        if self._pull and self.is_balanced:  # scaling W and the squares alike only changes the step size
+            factor = min(factor, self._most_pull / self._pull)
+            self._pull *= factor
+        self.dual *= factor
         self._state = (self._target + self.excess) * weights - self.dual / weights
+        self.is_balanced = True
 
-    def advance(self, least_radius: float) -> None:
-        arrays = self._state, self._scale, self.dual, self.excess
-        self._theta = _advance(*arrays, self.mass, self._theta, least_radius)
+    def advance(self, radius: float) -> None:
+        _advance(self._state, self._scale, self.dual, self.excess, radius, self._pull)
 
 
 def lower_bound(dual: Array, target: Array) -> float:
@@ -98,40 +104,17 @@ def _unscale(state: Array, scale: Array, target: Array, dual: Array, excess: Arr
             dual[u, v] *= weight
 
 
-@step
-def _box_radius(scale: Array, dual: Array, excess: Array, mass: float, theta: float) -> float:
-    """The θ ≥ 0 at which the reflected entries, with their weights, stick out by `mass`: Newton's method."""
-    number = dual.dtype.type
-    for _ in range(50):
-        guess, total, slope = theta, 0.0, 0.0
-        for u in range(len(dual)):
-            row_total = row_slope = number(0)
-            for v in range(len(dual)):
-                square = (scale[u] * scale[v]) ** 2
-                size = abs(excess[u, v] * square + dual[u, v])
-                outside = number(size > number(guess) * square)
-                row_total += outside * size
-                row_slope += outside * square
-            total, slope = total + row_total, slope + row_slope
-        theta = max((total - mass) / slope, 0.0) if slope else 0.0
-        if abs(theta - guess) <= 1e-4 * theta:
-            break
-    return theta
-
-
 @kernel
-def _advance(
-    state: Array, scale: Array, dual: Array, excess: Array, mass: float, guess: float, least: float
-) -> float:
-    """Move the state towards its reflection, clipped to the box. Return the box's radius."""
-    theta = max(_box_radius(scale, dual, excess, mass, guess), least)
-    radius, relaxation = state.dtype.type(theta), state.dtype.type(_RELAXATION)
+def _advance(state: Array, scale: Array, dual: Array, excess: Array, theta: float, pull: float) -> None:
+    """Move the state towards its reflection, shrunk and clipped to the box, with the diagonal at its top."""
+    number = state.dtype.type
+    radius, relaxation, weight_of_squares = number(theta), number(_RELAXATION), number(pull)
     for u in range(len(state)):
         for v in range(len(state)):
             weight = scale[u] * scale[v]
-            reflected = excess[u, v] + dual[u, v] / (weight * weight)
-            state[u, v] += relaxation * weight * (min(max(reflected, -radius), radius) - excess[u, v])
-    return theta
+            shrunk = (excess[u, v] * weight**2 + dual[u, v]) / (weight**2 + weight_of_squares)
+            boxed = radius if u == v else min(max(shrunk, -radius), radius)
+            state[u, v] += relaxation * weight * (boxed - excess[u, v])
 
 
 @kernel

@@ -1,8 +1,11 @@
 """The projection (5): the nearest matrix in the max norm whose eigenvalues are at least ε.
 
+It has many solutions. Ours has the highest diagonal and, off it, the least sum of squared changes. That
+makes it unique and lets it move little when the pilot does.
+
 With A = Σ̃ − εI, a `Splitting` gives X ⪰ 0 and a lower bound on its distance from A, which certifies the gap.
-In real data a few genes set that distance. So above `SHORT_CUT` variables the bound comes from a block of
-them, and the search ends by mending only the rows that are still too far.
+In real data a few genes set that distance. So a block of them gives the bound sooner, and the search ends by
+mending only the rows that are still too far.
 """
 
 from contextlib import nullcontext
@@ -18,13 +21,16 @@ from robcov.estimators.arrays import Floats, Ints, check_number, checked_symmetr
 from robcov.estimators.projection.douglas_rachford import Splitting, lower_bound
 from robcov.parallel import serial_blas
 
-GAP, LARGE_GAP, LARGE = 0.01, 0.1, 1000  # the gap widens above this many variables
-SHORT_CUT = 2000
+GAP, LARGE_GAP = 0.01, 0.1
+_SMALL, _LARGE = 500, 2000  # between these numbers of variables the gap widens, with no jump
+_SERIAL = 1000
 
-_STEP_SIZE = 0.22
-_REBALANCE_AT = {*range(0, 30, 3), *(40 * 2**power for power in range(7))}  # ever rarer, so that it converges
+_STEP_SIZE, _PULL = 0.14, 0.2
+_AIM = 0.6  # the share of the gap by which the box exceeds the lower bound
+_REBALANCE_AT = {*range(12), *range(12, 60, 4), *(60 * 2**power for power in range(7))}  # rarer, to converge
+_FEWEST_STEPS = 6
 _SINGLE_PRECISION_STEPS = 160
-_BLOCK, _BLOCK_STEPS = 1 / 6, 10  # its share of the variables, and how often it is chosen anew
+_BLOCK, _LEAST_BLOCK, _BLOCK_AT = 1 / 5, 12, {0, 1, 3, 7}  # its share and size, and when it is chosen
 _MENDED, _MENDING_STEPS = 1 / 10, 60
 _MOST_STEPS = 10_000
 _ROUNDING = 1e-12
@@ -48,7 +54,7 @@ def project_max_norm(matrix: ArrayLike, eps: float = 1e-4, *, gap: float | None 
     matrix : symmetric array of shape (p, p)
     eps : float, default=1e-4
     gap : float, default=None
-        The certified relative gap: by default 1%, or 10% above 1,000 variables.
+        The certified relative gap: by default 1% up to 500 variables, rising to 10% at 2,000.
 
     Examples
     --------
@@ -58,10 +64,14 @@ def project_max_norm(matrix: ArrayLike, eps: float = 1e-4, *, gap: float | None 
     return certified_projection(matrix, eps, gap).matrix
 
 
+def default_gap(p: int) -> float:
+    return GAP * (LARGE_GAP / GAP) ** float(np.interp(np.log(p), np.log([_SMALL, _LARGE]), [0, 1]))
+
+
 def certified_projection(matrix: ArrayLike, eps: float, gap: float | None = None) -> Projection:
     pilot = checked_symmetric(matrix, "matrix")
     p = len(pilot)
-    gap = (LARGE_GAP if p > LARGE else GAP) if gap is None else gap
+    gap = default_gap(p) if gap is None else gap
     check_number("gap", gap, at_most=1)
     if eps != 0:
         check_number("eps", eps)
@@ -70,13 +80,11 @@ def certified_projection(matrix: ArrayLike, eps: float, gap: float | None = None
 
     # Rounding depends on the order of the variables and on BLAS's threads, so fix both.
     order = np.argsort(np.abs(target).astype(np.float32).view(np.uint32).sum(axis=1), kind="stable")
-    with serial_blas() if p <= LARGE else nullcontext():
+    with serial_blas() if p <= _SERIAL else nullcontext():
         target = target[np.ix_(order, order)]
         if _is_definite(target):
             return Projection(pilot, 0.0, 0.0, 0)
-        nearest = _nearest_semidefinite(target, gap)
-    if p > SHORT_CUT:  # it ends with most eigenvalues at ε, which costs true edges; this keeps the distance
-        np.fill_diagonal(nearest.matrix, target.diagonal() + nearest.distance)
+        nearest = _nearest_semidefinite(target, gap, _PULL)
     back = np.argsort(order)
     projected = nearest.matrix[np.ix_(back, back)] * unit + eps * np.eye(p)
     return Projection(projected, nearest.distance * unit, nearest.gap, nearest.n_steps)
@@ -90,47 +98,54 @@ def _is_definite(matrix: Floats) -> bool:
     return True
 
 
-def _nearest_semidefinite(target: Floats, gap: float) -> Projection:
-    p, splitting = len(target), Splitting(target)
+def _nearest_semidefinite(target: Floats, gap: float, pull: float) -> Projection:
+    p, splitting = len(target), Splitting(target, pull)
     lower = block_lower = 0.0
-    best_dual = np.zeros((p, 1))
+    best_dual, mended = np.zeros((p, 1)), _MENDED * p
 
     for step in range(_MOST_STEPS):
         splitting.split()
         if (bound := splitting.lower_bound()) > lower:
             lower, best_dual = bound, splitting.dual_factor()
-        if p > SHORT_CUT and step < _BLOCK_STEPS and (step == 0 or block_lower > lower):
+        if (
+            pull
+            and step in _BLOCK_AT
+            and _BLOCK * p >= _LEAST_BLOCK
+            and (step < 2 or block_lower > 0.8 * lower)
+        ):
             block_lower = max(block_lower, _block_bound(target, splitting.dual, gap))
         distances, best_lower = np.abs(splitting.excess).max(axis=1), max(lower, block_lower)
-        upper = float(distances.max())
+        upper, radius = float(distances.max()), best_lower / (1 - _AIM * gap)
         progress.report("Projecting the pilot", min(gap * upper / max(upper - best_lower, _ROUNDING), 1.0))
 
         too_far = np.flatnonzero((1 - gap) * distances > best_lower + _ROUNDING)
-        if len(too_far) <= (_MENDED * p if p > SHORT_CUT else 0):
+        if len(too_far) <= mended and (step >= _FEWEST_STEPS or not pull):
             factor = splitting.primal_factor()
             if not len(too_far) or _mend(factor, too_far, target, best_lower, gap):
-                result = _certify(factor, best_dual, block_lower, target, step + 1)
+                result = _certify(factor, best_dual, block_lower, radius, target, step + 1)
                 if result.gap <= gap:
                     return result
+            mended = len(too_far) // 3
 
         is_too_fine = lower < 1e-5 * splitting.largest_eigenvalue or lower == 0
         if splitting.is_single and (is_too_fine or step == _SINGLE_PRECISION_STEPS):
             splitting.double_precision()
             lower = 0.0
             continue
-        if (step in _REBALANCE_AT or not splitting.mass) and splitting.dual.any():
-            # Once a block has given the bound, only X is sought, and a large W is in its way.
-            splitting.rebalance(_STEP_SIZE * (lower or upper) / (4 if block_lower > 1.2 * lower else 1))
-        splitting.advance(least_radius=block_lower)
+        if (step in _REBALANCE_AT or not splitting.is_balanced) and splitting.dual.any():
+            splitting.rebalance(_STEP_SIZE * (best_lower or upper))
+        splitting.advance(radius)
     raise RobcovError(f"The projection did not reach a gap of {gap:g}. Allow a wider gap.")
 
 
 def _block_bound(target: Floats, dual: np.ndarray, gap: float) -> float:
     """No matrix is nearer than one of its principal blocks can be: take that which carries most of W."""
     heaviest = np.argsort(-dual.diagonal(), kind="stable")[: int(_BLOCK * len(target))]
+    if _is_definite(block := target[np.ix_(heaviest, heaviest)]):
+        return 0.0
     with progress.listening(None):
-        block = _nearest_semidefinite(target[np.ix_(heaviest, heaviest)], max(gap / 3, GAP))
-    return block.distance * (1 - block.gap)
+        nearest = _nearest_semidefinite(block, max(gap / 4, GAP / 4), pull=0)
+    return nearest.distance * (1 - nearest.gap)
 
 
 def _mend(factor: Floats, rows: Ints, target: Floats, lower: float, gap: float) -> bool:
@@ -159,10 +174,16 @@ def _mend(factor: Floats, rows: Ints, target: Floats, lower: float, gap: float) 
 
 
 def _certify(
-    primal_factor: Floats, dual_factor: np.ndarray, block_lower: float, target: Floats, n_steps: int
+    primal_factor: Floats,
+    dual_factor: np.ndarray,
+    block_lower: float,
+    radius: float,
+    target: Floats,
+    n_steps: int,
 ) -> Projection:
     """Both bounds again, in double precision."""
     primal, dual_factor = primal_factor @ primal_factor.T, dual_factor.astype(np.float64)
+    np.fill_diagonal(primal, np.maximum(primal.diagonal(), target.diagonal() + radius))
     distance = float(np.abs(primal - target).max())
     shortfall = distance - max(lower_bound(dual_factor @ dual_factor.T, target), block_lower)
     return Projection(primal, distance, shortfall / distance if shortfall > _ROUNDING else 0.0, n_steps)

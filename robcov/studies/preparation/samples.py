@@ -1,7 +1,6 @@
-"""Which samples to analyse, and which of them come from one subject."""
+"""Which samples to analyse."""
 
 import hashlib
-import re
 
 import numpy as np
 import pandas as pd
@@ -11,12 +10,6 @@ from robcov.messages import brief, counted, listed
 from robcov.settings import Preparation
 from robcov.studies.limits import MIN_SAMPLES
 from robcov.studies.study import Study
-
-_SUBJECT = re.compile(
-    r"(subject|patient|donor|individual|participant|volunteer|animal)"
-    r"[ _.-]*(id|identifier|number|no\.?|code|#)?",
-    re.IGNORECASE,
-)
 
 
 def characteristic(samples: pd.DataFrame, name: str) -> pd.Series:
@@ -93,23 +86,3 @@ def chosen_samples(study: Study, preparation: Preparation) -> tuple[np.ndarray, 
             f"{MIN_SAMPLES}. {remedy}"
         )
     return np.flatnonzero(kept), notes
-
-
-def subject_column(study: Study, choice: str | None) -> str | None:
-    """The characteristic that identifies subjects: the user's, the study's, or one that is named so."""
-    if choice is not None:
-        return str(characteristic(study.samples, choice).name) if choice else None
-    # "patient: yes" names no subjects, hence the count of values.
-    found = (
-        name
-        for name, column in study.samples.items()
-        if _SUBJECT.fullmatch(name) and 2 < column.nunique() < column.count()
-    )
-    return study.subject or next(found, None)
-
-
-def subjects_of(samples: pd.DataFrame, column: str) -> pd.Series:
-    """Each sample's subject. A sample that names none is a subject of its own."""
-    return (
-        samples[column].astype(object).fillna(pd.Series("sample " + samples.index, samples.index)).astype(str)
-    )
