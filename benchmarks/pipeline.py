@@ -49,6 +49,10 @@ def second_core(work: str, job: Callable[[], object]) -> Comparison:
     return Comparison(f"two cores: {work}", "one core", *times, 1.7)
 
 
+def held_out_curve(X: np.ndarray) -> object:
+    return ACLIME().fit(X).curve_
+
+
 def run() -> Iterator[Comparison]:
     small, medium = simulated(48, 157), simulated(200, 400)
     with using_cores(1), serial_blas():
@@ -66,4 +70,4 @@ def run() -> Iterator[Comparison]:
         lambda: selection_frequency(loaded.replace(evidence={"seed": next(seeds)}), "huber"),
     )
     for X in (small, medium):
-        yield second_core(f"cross-validation, {len(X)} × {X.shape[1]}", partial(ACLIME().fit, X))
+        yield second_core(f"cross-validation, {len(X)} × {X.shape[1]}", partial(held_out_curve, X))

@@ -4,20 +4,17 @@ The state splits into X − W with both parts semidefinite. X bounds the least r
 and W from below by −⟨W, A⟩ / ‖W‖₁. While the box is too small, W grows and its bound tightens.
 """
 
-import ctypes
-from functools import cache
-from typing import Any
-
 import numpy as np
-from numba.extending import get_cython_function_address
 
 from robcov.estimators.arrays import Floats
+from robcov.estimators.projection.eigenpairs import eigenpairs, leading_eigenpairs, negative_eigenpairs
 from robcov.kernels import kernel
 
 Array = np.ndarray  # in single or double precision
 
 _RELAXATION = 1.7
-_FEW = 1 / 7  # the share of negative eigenvalues below which it pays to find only those
+_FEW = 1 / 7  # the share of eigenvalues of one sign below which it pays to find only those
+_SPARE = 1.15  # vectors that are followed, for each positive eigenvalue
 
 
 class Splitting:
@@ -30,7 +27,7 @@ class Splitting:
         self._exact, self._most_pull, self._pull = target, pull, pull
         self._target: Array = target.astype(np.float32)
         self._state = self._target.copy()
-        self._negative = self._state
+        self._negative, self._leading = self._state, self._state
         self._scale = np.ones_like(self._state[0])
         self.is_balanced = False
 
@@ -38,15 +35,28 @@ class Splitting:
     def is_single(self) -> bool:
         return self._state.dtype == np.float32
 
-    def split(self) -> None:
-        """Find `excess`, which is X − A, and `dual`, which is W."""
-        if self.is_single and self._negative.shape[1] < _FEW * len(self._state):
+    def split(self, *, may_guess: bool = False) -> None:
+        """Find `excess`, which is X − A, and `dual`, which is W.
+
+        With far more variables than samples X has a low rank, and `may_guess` lets its vectors be followed
+        from the last step. X is still semidefinite then, but W is only nearly so, and certifies nothing.
+        """
+        few = _FEW * len(self._state) * self.is_single
+        self.is_exact = not (may_guess and self._leading.shape[1] < 2 * few)
+        if self.is_exact and self._negative.shape[1] < few:
             self._negative, self._positive = _factors(*negative_eigenpairs(self._state))[0], None
         else:
-            values, vectors = eigenpairs(self._state)
+            values, vectors = (
+                eigenpairs(self._state) if self.is_exact else leading_eigenpairs(self._state, self._leading)
+            )
             self.largest_eigenvalue = float(values[-1])
-            self._negative, self._positive = _factors(values, vectors)
-        self.dual = self._negative @ self._negative.T
+            self._leading = vectors[:, -int(_SPARE * np.count_nonzero(values > 0) + 10) :].copy()
+            negative, self._positive = _factors(values, vectors)
+            self._negative = negative if self.is_exact else self._state
+        if self._positive is None or self.is_exact:
+            self.dual = self._negative @ self._negative.T
+        else:
+            self.dual = self._positive @ self._positive.T - self._state
         self.excess = np.empty_like(self.dual)
         _unscale(self._state, self._scale, self._target, self.dual, self.excess)
 
@@ -68,7 +78,7 @@ class Splitting:
 
     def rebalance(self, size: float) -> None:
         """Give W's entries a typical `size`, and even them out: real data load W on a few genes."""
-        loads = np.sqrt(self.dual.diagonal() / self.dual.diagonal().mean() + 0.05)
+        loads = np.sqrt(np.abs(self.dual.diagonal() / self.dual.diagonal().mean()) + 0.05)
         self._scale = np.sqrt(loads / loads.mean())
         weights = np.outer(self._scale, self._scale)
         factor = size * len(self.dual) / float(np.linalg.norm(self.dual / weights))
@@ -115,35 +125,3 @@ def _advance(state: Array, scale: Array, dual: Array, excess: Array, theta: floa
             shrunk = (excess[u, v] * weight**2 + dual[u, v]) / (weight**2 + weight_of_squares)
             boxed = radius if u == v else min(max(shrunk, -radius), radius)
             state[u, v] += relaxation * weight * (boxed - excess[u, v])
-
-
-@kernel
-def single_eigh(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    return np.linalg.eigh(matrix)
-
-
-def eigenpairs(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """All eigenvalues, in rising order, and their vectors, in the matrix's own precision."""
-    return (single_eigh if matrix.dtype == np.float32 else np.linalg.eigh)(matrix)
-
-
-@cache
-def _ssyevr() -> Any:
-    address = get_cython_function_address("scipy.linalg.cython_lapack", "ssyevr")
-    return ctypes.CFUNCTYPE(None, *[ctypes.c_void_p] * 21)(address)
-
-
-def negative_eigenpairs(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Only those up to zero, in single precision: twice as fast as all, if they are few."""
-    p, single, whole = len(matrix), np.float32, np.intc
-    size, found, failed = np.array(p, whole), np.array(0, whole), np.array(0, whole)
-    values, vectors = np.empty(p, single), np.empty((p, p), single)
-    lowest, zero = np.array(-1.01 * np.linalg.norm(matrix) - 1, single), np.array(0, single)
-    options = [np.array(each) for each in (b"V", b"V", b"L")]  # vectors, a range of values, lower triangle
-    problem = [size, matrix.astype(single), size, lowest, zero, size, size, zero]
-    results = [found, values, vectors, size, np.empty(2 * p, whole)]
-    work = [np.empty(26 * p, single), np.array(26 * p, whole)]
-    whole_work = [np.empty(10 * p, whole), np.array(10 * p, whole)]
-    arguments = [*options, *problem, *results, *work, *whole_work, failed]
-    _ssyevr()(*(argument.ctypes.data for argument in arguments))
-    return eigenpairs(matrix) if failed else (values[:found], vectors[:found].T)

@@ -28,9 +28,9 @@ _SERIAL = 1000
 _STEP_SIZE, _PULL = 0.14, 0.2
 _AIM = 0.6  # the share of the gap by which the box exceeds the lower bound
 _REBALANCE_AT = {*range(12), *range(12, 60, 4), *(60 * 2**power for power in range(7))}  # rarer, to converge
-_FEWEST_STEPS = 6
+_FEWEST_STEPS = 12  # a matrix can be within the gap long before it is near the chosen solution
 _SINGLE_PRECISION_STEPS = 160
-_BLOCK, _LEAST_BLOCK, _BLOCK_AT = 1 / 5, 12, {0, 1, 3, 7}  # its share and size, and when it is chosen
+_BLOCK, _LEAST_BLOCK, _BLOCK_AT = 1 / 5, 12, {0, 2, 5, 9, 14, 22}  # its share and size, and when it is chosen
 _MENDED, _MENDING_STEPS = 1 / 10, 60
 _MOST_STEPS = 10_000
 _ROUNDING = 1e-12
@@ -100,12 +100,12 @@ def _is_definite(matrix: Floats) -> bool:
 
 def _nearest_semidefinite(target: Floats, gap: float, pull: float) -> Projection:
     p, splitting = len(target), Splitting(target, pull)
-    lower = block_lower = 0.0
+    bound = lower = block_lower = 0.0
     best_dual, mended = np.zeros((p, 1)), _MENDED * p
 
     for step in range(_MOST_STEPS):
-        splitting.split()
-        if (bound := splitting.lower_bound()) > lower:
+        splitting.split(may_guess=p > _SMALL and bound < 0.9 * block_lower)
+        if (bound := splitting.lower_bound()) > lower and splitting.is_exact:
             lower, best_dual = bound, splitting.dual_factor()
         if (
             pull
@@ -113,7 +113,7 @@ def _nearest_semidefinite(target: Floats, gap: float, pull: float) -> Projection
             and _BLOCK * p >= _LEAST_BLOCK
             and (step < 2 or block_lower > 0.8 * lower)
         ):
-            block_lower = max(block_lower, _block_bound(target, splitting.dual, gap))
+            block_lower = max(block_lower, _block_bound(target, splitting, gap))
         distances, best_lower = np.abs(splitting.excess).max(axis=1), max(lower, block_lower)
         upper, radius = float(distances.max()), best_lower / (1 - _AIM * gap)
         progress.report("Projecting the pilot", min(gap * upper / max(upper - best_lower, _ROUNDING), 1.0))
@@ -138,9 +138,10 @@ def _nearest_semidefinite(target: Floats, gap: float, pull: float) -> Projection
     raise RobcovError(f"The projection did not reach a gap of {gap:g}. Allow a wider gap.")
 
 
-def _block_bound(target: Floats, dual: np.ndarray, gap: float) -> float:
-    """No matrix is nearer than one of its principal blocks can be: take that which carries most of W."""
-    heaviest = np.argsort(-dual.diagonal(), kind="stable")[: int(_BLOCK * len(target))]
+def _block_bound(target: Floats, splitting: Splitting, gap: float) -> float:
+    """No matrix is nearer than one of its principal blocks can be: take the heaviest in W and in X − A."""
+    loads = splitting.dual.diagonal() * np.abs(splitting.excess).max(axis=1) ** 4
+    heaviest = np.argsort(-loads, kind="stable")[: int(_BLOCK * len(target))]
     if _is_definite(block := target[np.ix_(heaviest, heaviest)]):
         return 0.0
     with progress.listening(None):

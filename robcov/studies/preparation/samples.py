@@ -33,9 +33,6 @@ def value_in(column: pd.Series, value: str) -> str:
     return matches[0]
 
 
-_value_in = value_in
-
-
 def sample_groups(study: Study) -> dict[tuple[str, str], int]:
     """The size of each (characteristic, value) group that is large enough to analyse and is not everyone."""
     return {

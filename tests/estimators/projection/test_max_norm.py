@@ -3,10 +3,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from robcov import project_max_norm
+from robcov import ACLIME, Analysis, HuberCovariance, project_max_norm
 from robcov.estimators.projection import max_norm
-from robcov.estimators.projection.douglas_rachford import negative_eigenpairs
+from robcov.estimators.projection.eigenpairs import negative_eigenpairs
 from robcov.estimators.projection.max_norm import certified_projection
+from robcov.estimators.scaling import to_correlation
 
 
 def indefinite(p, seed, noise=0.2):
@@ -41,22 +42,52 @@ def test_a_feasible_matrix_is_left_alone():
     np.testing.assert_array_equal(project_max_norm(matrix, eps=0.5), matrix)
 
 
-@pytest.mark.parametrize("gap", [0.1, 0.01])
-@pytest.mark.parametrize("seed", range(4))
-def test_the_short_cut_is_certified_and_ignores_the_order_of_variables(monkeypatch, seed, gap):
-    matrix, order = indefinite(120, seed, 0.05), np.random.default_rng(seed).permutation(120)
-    matrix[:4, :4] -= 3 * np.eye(4) * (seed % 2)  # a few variables set the distance
-    slow = certified_projection(matrix, 0.02, gap)
-    best = certified_projection(matrix, 0.02, 1e-3)
-    monkeypatch.setattr(max_norm, "SHORT_CUT", 100)
-    result = certified_projection(matrix, 0.02, gap)
-    assert result.gap <= gap
-    assert result.distance == pytest.approx(np.abs(result.matrix - matrix).max())
+def huber_pilot(p, seed=0):
+    """Of far more variables than samples, with a few wild ones."""
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(20, 2)) @ rng.normal(size=(2, 200)) + rng.normal(size=(20, 200))
+    X[:, :8] = X[:, :8] ** 3
+    return to_correlation(HuberCovariance().fit(X).covariance_)[0][:p, :p]
+
+
+def test_the_solution_has_the_highest_diagonal_and_the_least_squared_change():
+    cvxpy = pytest.importorskip("cvxpy")
+    pilot = huber_pilot(30)
+    result = certified_projection(pilot, 0.05)
+    change = cvxpy.Variable(pilot.shape, symmetric=True)
+    box = [cvxpy.abs(change) <= result.distance, cvxpy.diag(change) == result.distance]
+    cvxpy.Problem(
+        cvxpy.Minimize(cvxpy.sum_squares(change)), [pilot + change >> 0.05 * np.eye(30), *box]
+    ).solve()
+    np.testing.assert_allclose(np.diag(result.matrix - pilot), result.distance, rtol=0.01)
+    assert np.linalg.norm(result.matrix - pilot - change.value) < 0.1 * np.linalg.norm(change.value)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_following_the_eigenvectors_gives_the_same_certified_matrix(monkeypatch, seed):
+    pilot, order = huber_pilot(200, seed), np.random.default_rng(seed).permutation(200)
+    exact, best = certified_projection(pilot, 0.05, 0.1), certified_projection(pilot, 0.05, 0.01)
+    monkeypatch.setattr(max_norm, "_SMALL", 100)
+    result = certified_projection(pilot, 0.05, 0.1)
+    assert result.gap <= 0.1
+    assert result.distance == pytest.approx(np.abs(result.matrix - pilot).max())
     assert result.distance * (1 - result.gap) <= best.distance
-    assert np.linalg.eigvalsh(result.matrix)[0] >= 0.02 - 1e-11
-    assert gap < 0.1 or result.n_steps < slow.n_steps
-    shuffled = project_max_norm(matrix[np.ix_(order, order)], 0.02, gap=gap)
+    assert np.linalg.eigvalsh(result.matrix)[0] >= 0.05 - 1e-11
+    assert 0 < np.linalg.norm(result.matrix - exact.matrix) < 0.2 * np.linalg.norm(exact.matrix - pilot)
+    shuffled = project_max_norm(pilot[np.ix_(order, order)], 0.05, gap=0.1)
     np.testing.assert_array_equal(shuffled, result.matrix[np.ix_(order, order)])
+
+
+def test_the_gap_has_no_jump():
+    gaps = np.array([max_norm.default_gap(p) for p in range(1, 5001)])
+    assert (gaps[499], gaps[-1]) == pytest.approx((0.01, 0.1))
+    assert np.max(gaps[1:] / gaps[:-1]) < 1.005
+
+
+def test_one_more_gene_keeps_the_network_where_the_method_changes_its_way():
+    X = Analysis().replace(source={"study": "bladder"}, genes={"pathways": (), "most_variable": 501}).values
+    fewer, more = (ACLIME(n_edges=100).fit(X[:, :p]).adjacency_[:500, :500] for p in (500, 501))
+    assert (fewer & more).sum() // 2 >= 90
 
 
 @pytest.mark.parametrize("shift", [0, 3, 100])
