@@ -35,7 +35,7 @@ def checked_samples(
     NaN and masked cells are missing, and are drawn from what was observed.
     """
     if isinstance(X, np.ma.MaskedArray):
-        X = X.astype(np.float64).filled(np.nan)
+        X = np.ma.filled(X.astype(np.float64), np.nan)
     options = {"ensure_min_samples": min_samples, "ensure_all_finite": "allow-nan", "reset": reset}
     values = validate_data(estimator, X, dtype=np.float64, order="C", **options)
     return completed(values, groups, keep_variances=keep_variances)

@@ -21,6 +21,8 @@ class Cleaned:
     weights: Floats
     faded: Floats
     """The share of each cell that was taken away as wild."""
+    factors: Floats
+    """What each sample was multiplied by. The values are centred along this vector."""
 
 
 def clean_samples(standardised: Floats) -> Cleaned:
@@ -35,7 +37,7 @@ def clean_samples(standardised: Floats) -> Cleaned:
     # Every step narrows the data a little, and standardising gave the typical variable a variance of 1.
     norms = np.linalg.norm(values, axis=0)
     values /= np.median(norms[norms > 0]) if norms.any() else 1.0
-    return Cleaned(values, np.minimum(weights, 1), (1 - remaining) * kept[:, None])
+    return Cleaned(values, np.minimum(weights, 1), (1 - remaining) * kept[:, None], weights)
 
 
 def _sample_sizes(X: Floats) -> Floats:

@@ -30,7 +30,7 @@ _AIM = 0.6  # the share of the gap by which the box exceeds the lower bound
 _REBALANCE_AT = {*range(12), *range(12, 60, 4), *(60 * 2**power for power in range(7))}  # rarer, to converge
 _FEWEST_STEPS = 12  # a matrix can be within the gap long before it is near the chosen solution
 _SINGLE_PRECISION_STEPS = 160
-_BLOCK, _LEAST_BLOCK, _BLOCK_AT = 1 / 5, 12, {0, 2, 5, 9, 14, 22}  # its share and size, and when it is chosen
+_BLOCK, _LEAST_BLOCK, _BLOCK_AT = 1 / 5, 40, {0, 2, 5, 9, 14, 22}  # its share and size, and when it is chosen
 _MENDED, _MENDING_STEPS = 1 / 10, 60
 _MOST_STEPS = 10_000
 _ROUNDING = 1e-12
@@ -107,12 +107,7 @@ def _nearest_semidefinite(target: Floats, gap: float, pull: float) -> Projection
         splitting.split(may_guess=p > _SMALL and bound < 0.9 * block_lower)
         if (bound := splitting.lower_bound()) > lower and splitting.is_exact:
             lower, best_dual = bound, splitting.dual_factor()
-        if (
-            pull
-            and step in _BLOCK_AT
-            and _BLOCK * p >= _LEAST_BLOCK
-            and (step < 2 or block_lower > 0.8 * lower)
-        ):
+        if pull and step in _BLOCK_AT and (step == 0 or (p > _LEAST_BLOCK and block_lower > 0.8 * lower)):
             block_lower = max(block_lower, _block_bound(target, splitting, gap))
         distances, best_lower = np.abs(splitting.excess).max(axis=1), max(lower, block_lower)
         upper, radius = float(distances.max()), best_lower / (1 - _AIM * gap)
@@ -141,7 +136,7 @@ def _nearest_semidefinite(target: Floats, gap: float, pull: float) -> Projection
 def _block_bound(target: Floats, splitting: Splitting, gap: float) -> float:
     """No matrix is nearer than one of its principal blocks can be: take the heaviest in W and in X − A."""
     loads = splitting.dual.diagonal() * np.abs(splitting.excess).max(axis=1) ** 4
-    heaviest = np.argsort(-loads, kind="stable")[: int(_BLOCK * len(target))]
+    heaviest = np.argsort(-loads, kind="stable")[: max(int(_BLOCK * len(target)), _LEAST_BLOCK)]
     if _is_definite(block := target[np.ix_(heaviest, heaviest)]):
         return 0.0
     with progress.listening(None):

@@ -77,7 +77,7 @@ def chosen_samples(study: Study, preparation: Preparation) -> tuple[np.ndarray, 
             names.isin(digests.index[digests.sort_index().duplicated()[digests.index]]), "equal to another"
         )
     if kept.sum() < MIN_SAMPLES:
-        remedy = "Keep more samples." if len(names) >= MIN_SAMPLES and any(kept) else "Use a larger study."
+        remedy = "Keep more samples." if len(names) >= MIN_SAMPLES else "Use a larger study."
         raise RobcovError(
             f"Too few samples: {study.name} has {kept.sum()} to analyse, and a network needs at least "
             f"{MIN_SAMPLES}. {remedy}"

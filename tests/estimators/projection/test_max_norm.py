@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from robcov import ACLIME, Analysis, HuberCovariance, project_max_norm
-from robcov.estimators.projection import max_norm
+from robcov import ACLIME, HuberCovariance, project_max_norm
+from robcov.estimators.projection import douglas_rachford, max_norm
 from robcov.estimators.projection.eigenpairs import negative_eigenpairs
 from robcov.estimators.projection.max_norm import certified_projection
 from robcov.estimators.scaling import to_correlation
@@ -46,7 +46,7 @@ def huber_pilot(p, seed=0):
     """Of far more variables than samples, with a few wild ones."""
     rng = np.random.default_rng(seed)
     X = rng.normal(size=(20, 2)) @ rng.normal(size=(2, 200)) + rng.normal(size=(20, 200))
-    X[:, :8] = X[:, :8] ** 3
+    X[:, :8] = 0.1 * X[:, :8] + 3 * rng.normal(size=(20, 8)) * (rng.random((20, 8)) < 0.3)
     return to_correlation(HuberCovariance().fit(X).covariance_)[0][:p, :p]
 
 
@@ -68,6 +68,7 @@ def test_following_the_eigenvectors_gives_the_same_certified_matrix(monkeypatch,
     pilot, order = huber_pilot(200, seed), np.random.default_rng(seed).permutation(200)
     exact, best = certified_projection(pilot, 0.05, 0.1), certified_projection(pilot, 0.05, 0.01)
     monkeypatch.setattr(max_norm, "_SMALL", 100)
+    monkeypatch.setattr(douglas_rachford, "_FEW", 0.25)
     result = certified_projection(pilot, 0.05, 0.1)
     assert result.gap <= 0.1
     assert result.distance == pytest.approx(np.abs(result.matrix - pilot).max())
@@ -85,7 +86,8 @@ def test_the_gap_has_no_jump():
 
 
 def test_one_more_gene_keeps_the_network_where_the_method_changes_its_way():
-    X = Analysis().replace(source={"study": "bladder"}, genes={"pathways": (), "most_variable": 501}).values
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(40, 30)) @ rng.normal(size=(30, 501)) / 4 + rng.standard_t(3, (40, 501))
     fewer, more = (ACLIME(n_edges=100).fit(X[:, :p]).adjacency_[:500, :500] for p in (500, 501))
     assert (fewer & more).sum() // 2 >= 90
 
