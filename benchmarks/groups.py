@@ -63,7 +63,7 @@ def repeated(subjects: Ints, n_first: int, rng: np.random.Generator, scale: floa
 
 @cache
 def real_arrays() -> Floats:
-    return robcov.analyze("bladder", preparation={"correct": False}).table.expression.to_numpy()
+    return robcov.analyze("bladder", preparation={"correct": False}).table.expression.to_numpy()[:, ::2]
 
 
 def real(sizes: tuple[int, int], shuffled: bool, rng: np.random.Generator) -> Data:

@@ -23,7 +23,7 @@ _LANDMARKS = 100
 _LARGEST_R = 0.999
 _BINS, _LARGEST_Z = 4000, 20.0
 _CELLS = 100_000  # of the correlation matrices that are made at once
-_JOBS = 20
+_JOB_CELLS = 2_000_000
 TASK = "Reshuffling the two groups"
 
 
@@ -60,20 +60,26 @@ def difference_test(
     )
     labellings ^= labellings[:, :1] != in_first[0]  # so that one which only swaps the groups ties exactly
 
-    standard = np.empty_like(X)
+    standard, factors = np.empty_like(X), np.empty(n)
     for group in (in_first, ~in_first):
-        standard[group] = standardised(X[group])
+        standard[group], factors[group] = standardised(X[group])
     alike = likeness(standard, subjects)
     spreads = chance_spread(
-        labellings, subjects, float(alike.mean()), np.empty((n, 0)) if removed is None else removed[order]
+        labellings,
+        subjects,
+        float(alike.mean()),
+        np.empty((n, 0)) if removed is None else removed[order],
+        factors,
     )
     shuffles = _Shuffles(
         values=standard.astype(np.float32),
+        factors=factors.astype(np.float32),
         weights=pair_weights(alike, in_first, subjects).astype(np.float32),
         strengths=((standard.T @ standard / n) ** 2).astype(np.float32),
         sets=np.c_[np.ones(p), np.empty((p, 0)) if pathways is None else pathways].astype(np.float32),
     )
-    shares = np.array_split(np.arange(len(labellings)), _JOBS)
+    n_jobs = min(math.ceil(len(labellings) * p * max(n, p) / _JOB_CELLS), 1 + len(labellings) // 10)
+    shares = np.array_split(np.arange(len(labellings)), n_jobs)
     items = [(labellings[share], spreads[share]) for share in shares]
     parts = run_jobs(partial(_tally, shuffles), items, TASK, 40 * max(p * p, _CELLS))
     of_sets, of_genes, counts = zip(*parts, strict=True)
@@ -83,7 +89,10 @@ def difference_test(
     pair_p_values = at_least[_bins(shuffles.scores(labellings[:1], spreads[:1]))[0]] / at_least[0]
     upper = _upper(p)
     correlations = np.array(
-        [(each.T @ each / len(each))[upper] for each in (standard[in_first], standard[~in_first])]
+        [
+            (each @ each.T)[upper]
+            for each in (unit_rows(standard[in_first].T), unit_rows(standard[~in_first].T))
+        ]
     )
     return DifferenceTest(
         p_value=float(set_p_values[0]),
@@ -96,11 +105,11 @@ def difference_test(
     )
 
 
-def standardised(X: Floats) -> Floats:
-    """One group's values, cleaned, with mean 0 and variance 1: only their correlations are left."""
+def standardised(X: Floats) -> tuple[Floats, Floats]:
+    """One group's values, cleaned, centred and of variance 1; and the factor that evened each sample."""
     location, scale = robust_location_scale(X)
-    cleaned = clean_samples((X - location) * reciprocal(scale)).values
-    return unit_rows((cleaned - cleaned.mean(axis=0)).T).T * math.sqrt(len(X))
+    cleaned = clean_samples((X - location) * reciprocal(scale))
+    return unit_rows(cleaned.values.T).T * math.sqrt(np.count_nonzero(cleaned.factors)), cleaned.factors
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,6 +117,7 @@ class _Shuffles:
     """What all labellings share. `sets` is genes × sets, and its first set has every gene."""
 
     values: np.ndarray
+    factors: np.ndarray
     weights: np.ndarray
     strengths: np.ndarray
     """Each pair's squared correlation in both groups together."""
@@ -123,8 +133,8 @@ class _Shuffles:
         return np.clip(scores, -_LARGEST_Z, _LARGEST_Z, out=scores)
 
     def _correlations(self, labellings: Mask) -> np.ndarray:
-        member = labellings[:, :, None].astype(np.float32)
-        centred = (self.values - member.mT @ self.values / member.sum(axis=1, keepdims=True)) * member
+        level = unit_rows(labellings * self.factors).astype(np.float32)[:, :, None]
+        centred = self.values * labellings[:, :, None] - level * (level.mT @ self.values)
         centred *= math.sqrt(_LARGEST_R) / np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-3)
         return centred.mT @ centred
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from robcov.estimators.arrays import Floats, Ints, Mask
+from robcov.estimators.inference.residuals import unit_rows
 
 MOST_ALIKE = 0.95  # a subject's samples are never taken to be equal, which would leave no variance
 _MANY_SAMPLES = 1000  # beyond which the few degrees of freedom that centring costs do not matter
@@ -39,31 +40,28 @@ def pair_weights(alike: Floats, in_first: Mask, subjects: Ints) -> Floats:
     return weights
 
 
-def chance_spread(labellings: Mask, subjects: Ints, alike: float, removed: Floats) -> Floats:
+def chance_spread(labellings: Mask, subjects: Ints, alike: float, removed: Floats, factors: Floats) -> Floats:
     """The standard deviation of the groups' difference in Fisher's z for unrelated genes, by labelling.
 
-    The values were centred within the true groups (the first labelling), and lack the orthonormal columns
-    of `removed`. That costs other labellings more or fewer degrees of freedom than the true one, and a
-    sum over thousands of pairs would notice.
+    Each sample's values were multiplied by its factor, are centred within the true groups (the first
+    labelling), and lack the orthonormal columns of `removed`. That costs other labellings more or fewer
+    degrees of freedom than the true one, and a sum over thousands of pairs would notice.
     """
-    groups = np.stack([labellings, ~labellings]).astype(float)
+    groups = np.stack([labellings, ~labellings]) * (factors > 0).astype(float)
     if len(subjects) > _MANY_SAMPLES:
-        contrasts = groups[0] / groups[0].sum(1, keepdims=True) - groups[1] / groups[1].sum(1, keepdims=True)
+        contrasts = np.subtract(*(groups / groups.sum(axis=2, keepdims=True)))
         between = np.array([np.sum(np.bincount(subjects, each) ** 2) for each in contrasts])
         return np.sqrt(alike**2 * between + (1 - alike**2) * np.sum(contrasts**2, axis=1))
-    identity, true = np.eye(len(subjects)), groups[:, 0]
-    left = (identity - true.T @ (true / true.sum(axis=1, keepdims=True))) @ (identity - removed @ removed.T)
+    identity, levels = np.eye(len(subjects)), unit_rows(groups * factors)
+    left = (identity - levels[:, 0].T @ levels[:, 0]) @ (identity - removed @ removed.T)
     covariance = left @ ((1 - alike) * identity + alike * (subjects[:, None] == subjects)) @ left.T
-    sizes, sums, squares = groups.sum(axis=2), groups @ covariance, groups @ covariance**2
-    variances = groups @ covariance.diagonal() - np.vecdot(groups, sums) / sizes
+    sums, squares = levels @ covariance, groups @ covariance**2
+    variances = groups @ covariance.diagonal() - np.vecdot(levels, sums)
 
     def together(g: int, h: int) -> Floats:
         """The covariance of a correlation in groups g and h: tr(C_g Ω C_h Ω), where C centres a group."""
-        trace = np.vecdot(groups[g], squares[h] - sums[h] ** 2 / sizes[h, :, None])
-        trace += (np.vecdot(groups[g], sums[h]) ** 2 / sizes[h] - np.vecdot(groups[h], sums[g] ** 2)) / sizes[
-            g
-        ]
-        return trace / np.maximum(variances[g] * variances[h], 1e-12)
+        trace = np.vecdot(groups[g], squares[h] - sums[h] ** 2) - np.vecdot(groups[h], sums[g] ** 2)
+        return (trace + np.vecdot(levels[g], sums[h]) ** 2) / np.maximum(variances[g] * variances[h], 1e-12)
 
     first, second = together(0, 0), together(1, 1)
     # Fisher's z has the variance 1 / (n − 3) where the correlation has 1 / (n − 1).

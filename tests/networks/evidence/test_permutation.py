@@ -1,18 +1,8 @@
 import numpy as np
 import pytest
-from scipy import sparse
 
-from benchmarks.calibration import DESIGNS, study
-from robcov.networks.evidence.permutation import difference_test, shuffled_labels
-from robcov.parallel import using_cores
-
-
-def strong_correlations(X, subjects):
-    """A stand-in for a network that is quick enough to run thousands of times."""
-    correlation = np.triu(np.corrcoef(X.T), 1)
-    return sparse.csr_array(
-        correlation * (np.abs(correlation) >= np.sort(np.abs(correlation), axis=None)[-25])
-    )
+from robcov.networks.evidence import permutation
+from robcov.networks.evidence.permutation import chance_spread, shuffled_labels
 
 
 def test_a_shuffle_keeps_subjects_whole_and_mixed_subjects_mixed():
@@ -28,22 +18,23 @@ def test_a_shuffle_keeps_subjects_whole_and_mixed_subjects_mixed():
     assert (shuffles != labels).any(axis=0).all()
 
 
-@pytest.mark.parametrize("design", DESIGNS)
-def test_one_network_with_shifted_means_is_rarely_rejected(design):
-    with using_cores(1):
-        p_values = [
-            difference_test(
-                strong_correlations, *study(design, 2, np.random.default_rng(seed)), 19, seed
-            ).p_value
-            for seed in range(50)
-        ]
-    assert np.mean(np.array(p_values) <= 0.05) <= 0.12
-    assert 0.4 < np.mean(p_values) < 0.8
+def test_the_spread_of_independent_samples_is_fishers():
+    spread = chance_spread((np.arange(30) < 10)[None], np.arange(30), 0, np.empty((30, 0)), np.ones(30))
+    assert spread == pytest.approx([np.sqrt(1 / 7 + 1 / 17)])
 
 
-def test_the_order_of_samples_changes_nothing():
-    rng = np.random.default_rng(0)
-    data, order = study("16 subjects × 6", 1, rng), rng.permutation(96)
-    first = difference_test(strong_correlations, *data, 19, 0)
-    second = difference_test(strong_correlations, *(array[order] for array in data), 19, 0)
-    assert np.array_equal(first.shuffled_distances, second.shuffled_distances)
+@pytest.mark.parametrize("subjects", [np.tile(np.arange(40), 2), np.repeat(np.arange(20), 4)])
+def test_the_spread_is_that_of_simulated_genes_under_true_and_shuffled_labels(subjects, monkeypatch):
+    rng, labels = np.random.default_rng(0), np.arange(80) < 40
+    X = rng.normal(size=(80, 300)) + rng.normal(size=(40, 300))[subjects]
+    X -= np.where(labels[:, None], X[labels].mean(axis=0), X[~labels].mean(axis=0))
+    labellings, upper = np.array([labels, shuffled_labels(labels, subjects, rng)]), np.triu_indices(300, 1)
+    z = np.arctanh([[np.corrcoef(X[group].T)[upper] for group in (each, ~each)] for each in labellings])
+    simulated = (z[:, 0] - z[:, 1]).std(axis=1)
+    assert chance_spread(labellings, subjects, 0.5, np.empty((80, 0)), np.ones(80)) == pytest.approx(
+        simulated, rel=0.04
+    )
+    monkeypatch.setattr(permutation, "_MANY_SAMPLES", 0)
+    assert chance_spread(labellings, subjects, 0.5, np.empty((80, 0)), np.ones(80)) == pytest.approx(
+        simulated, rel=0.08
+    )

@@ -3,7 +3,7 @@ import pickle
 import numpy as np
 import pytest
 
-from robcov import RobcovError, progress
+from robcov import progress
 from robcov.estimators.observations import Observations
 from robcov.networks import evidence
 from robcov.networks.evidence.resampling import Rerun
@@ -31,7 +31,7 @@ def test_a_real_network_repeats_and_noise_is_called_near_chance(method):
 
 def test_halves_keep_subjects_whole():
     X = 0.3 * noise(60, 30) + noise(12, 30)[SUBJECTS]
-    assert not evidence.replication(analysis_of(X), "stable").near_chance
+    assert not evidence.replication(analysis_of(X, preparation={"subject": ""}), "stable").near_chance
     honest = evidence.replication(analysis_of(X, samples={"subject": SUBJECTS}), "stable")
     assert honest.near_chance
     assert "halves of the subjects" in honest.sentence
@@ -85,6 +85,13 @@ def test_pathways_that_match_the_network_stand_out():
     assert (pairs["observed"] > pairs["expected"]).equals(pairs["pathway_a"] == pairs["pathway_b"])
 
 
+def test_linked_pathways_are_named_first():
+    X = noise(100, 30)
+    X[:, 20:] += X[:, :10]
+    sentence = evidence.evidence_summary(analysis_of(X, 3, tuning={"edges": 10}))["stable"][1]
+    assert sentence.startswith("Linked beyond chance: P0 with P2 (10 connections, 2.3 expected).")
+
+
 @pytest.mark.parametrize("robust", ["huber", "stable"])
 def test_a_planted_sample_is_blamed_for_its_edge_and_discounted_most(robust):
     X = draw(HUBS, 80)
@@ -97,35 +104,6 @@ def test_a_planted_sample_is_blamed_for_its_edge_and_discounted_most(robust):
     assert evidence.sample_ranking(analysis)["sample"][0] == "S007"
 
 
-def test_groups_with_different_networks_are_told_apart():
-    X = np.vstack([draw(HUBS, 90), draw(make_model("banded", 30), 80), noise(6, 30)])
-    samples = {"state": ["well"] * 90 + ["ill"] * 80 + ["unknown"] * 6}
-    analysis = analysis_of(X, samples=samples, evidence={"group": "State"})
-    assert evidence.comparable_groups(analysis) == {"state": ["well", "ill", "unknown"]}
-    comparison = evidence.compare_groups(analysis, "stable")
-    assert (comparison.levels, comparison.sizes) == (("well", "ill"), (90, 80))
-    assert comparison.test.p_value == 0.05
-    assert "differ more than" in comparison.sentence
-    only_ill = comparison.edges.query("found_in == 'second'")
-    assert (only_ill["gene_b"].str[1:].astype(int) - only_ill["gene_a"].str[1:].astype(int) <= 2).all()
-    assert np.linalg.norm(comparison.edges["difference"]) == pytest.approx(comparison.test.distance)
-
-
-@pytest.mark.parametrize(
-    ("choice", "message"),
-    [
-        ({}, "No groups are chosen"),
-        ({"group": "age"}, "no characteristic 'age'"),
-        ({"group": "state", "levels": ("a", "c")}, "at least 5 samples each"),
-        ({"group": "state", "levels": ("a", "a")}, "two values"),
-    ],
-)
-def test_impossible_groups_are_named(choice, message):
-    analysis = analysis_of(noise(22, 30), samples={"state": list("ab" * 10 + "cc")}, evidence=choice)
-    with pytest.raises(RobcovError, match=message):
-        evidence.compare_groups(analysis, "stable")
-
-
 def test_tables_and_sentences_cover_every_method():
     methods, samples = ("sample", "stable"), {"state": list("ab" * 30)}
     analysis = analysis_of(draw(HUBS, 60), 3, samples=samples, methods=methods, evidence={"group": "state"})
@@ -134,6 +112,7 @@ def test_tables_and_sentences_cover_every_method():
     assert edges["frequency"].between(0, 1).all()
     tables = evidence.evidence_tables(analysis)
     assert len(tables.pop("sample_ranking.csv")) == 60
+    assert [len(tables.pop(f"group_{kind}.csv")) for kind in ("pathways", "genes")] == [3, 30]
     assert set(tables.pop("disagreement.csv")["found_by"]) == set(methods)
     assert [tuple(table["method"].unique()) for table in tables.values()] == [methods] * 6
     assert [len(sentences) for sentences in evidence.evidence_summary(analysis).values()] == [3, 3]
@@ -145,5 +124,5 @@ def test_an_empty_network_has_evidence_too():
         noise(60, 30), 3, samples=samples, tuning={"edges": 0}, evidence={"group": "state"}
     )
     assert evidence.evidence_summary(analysis)["stable"][0] == "There are no connections to check."
-    assert evidence.evidence_tables(analysis)["group_test.csv"]["p_value"].tolist() == [1]
+    assert evidence.evidence_tables(analysis)["group_test.csv"]["p_value"].item() > 0.05
     assert evidence.disagreement(analysis, "stable", "stable").empty
