@@ -17,7 +17,7 @@ class Resemblance:
         last = np.maximum(np.isfinite(values).sum(axis=0) - 1, 0)
         places = np.outer([0, 0.05, 0.5, 0.95, 1], last).round().astype(int)
         self._quantiles = np.take_along_axis(np.sort(values, axis=0), places, axis=0)
-        self._fractional = (values > np.floor(values)).any(axis=0)
+        self._fractional = np.asarray((values > np.floor(values)).any(axis=0))
         ranks = np.nan_to_num(table.rank(pct=True).to_numpy(), nan=0.5)
         ranks -= ranks.mean(axis=0)
         self._ranks = ranks / (np.linalg.norm(ranks, axis=0) + 1e-12)
