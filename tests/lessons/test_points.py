@@ -6,7 +6,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from robcov.lessons import bad_sample, chain, heavy_tails, laboratory, spoilt_study, steps, worst_entry
+from robcov.lessons import (
+    bad_sample,
+    chain,
+    heavy_tails,
+    hidden_factor,
+    laboratory,
+    spoilt_study,
+    steps,
+    worst_entry,
+)
 from robcov.networks.analysis import Analysis
 from robcov.settings import RULES
 from robcov.simulation import edge_recovery
@@ -136,7 +145,7 @@ def test_a_small_table_stands_beside_the_printed_one_and_favours_huber_in_max_no
 
 @pytest.fixture(scope="module")
 def demo():
-    return Analysis()
+    return Analysis().replace(preparation={"correct": False})
 
 
 def test_bad_arrays_cost_the_sample_covariance_most(demo):
@@ -149,3 +158,9 @@ def test_an_untouched_study_keeps_every_edge(demo):
     result = spoilt_study.spoilt_study(demo, 0)
     assert not result.spoilt.any()
     assert result.kept == result.before
+
+
+def test_every_method_is_misled_by_a_hidden_factor_until_it_is_removed():
+    results = draws(hidden_factor.hidden_factor, seeds=5)
+    assert_mostly(lambda r: max(map(r.true_share, r.before.values())) < 0.65, results)
+    assert_mostly(lambda r: min(map(r.true_share, r.after.values())) > 0.7, results)

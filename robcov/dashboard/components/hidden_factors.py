@@ -8,7 +8,6 @@ import streamlit as st
 
 from robcov.dashboard.components import chart
 from robcov.dashboard.components.text import plain
-from robcov.dashboard.runtime import feedback
 from robcov.estimators.catalogue import title
 from robcov.messages import brief
 from robcov.networks.analysis import Analysis
@@ -38,8 +37,7 @@ def show(analysis: Analysis) -> None:
     chart.show(factors_figure(data.factors), "factors", "Each hidden factor's share of the variance")
     _table(factor_table(analysis))
     if st.toggle("Show the network before and after", len(analysis.genes) <= _QUICK_GENES):
-        with feedback.working():
-            _before_and_after(analysis)
+        _before_and_after(analysis)
 
 
 def _table(factors: pd.DataFrame) -> None:

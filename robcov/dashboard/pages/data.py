@@ -63,7 +63,7 @@ def show(shown: Analysis) -> None:
     st.subheader("Samples", anchor=False)
     samples = analysis.prepared.study.samples.astype(object).fillna("")
     samples["in the analysis"] = samples.index.isin(table.samples.index)
-    st.dataframe(samples.join(analysis.prepared.quality.round(2), rsuffix=" (measured)"))
+    st.dataframe(samples.assign(**analysis.prepared.quality.round(2).add_prefix("quality: ")))
 
 
 def _components(analysis: Analysis) -> None:
