@@ -57,9 +57,10 @@ def sweep(analysis: Analysis, most: int) -> Iterator[tuple[Analysis, list[Networ
     """The analysis and its networks at each stop, from the sparsest until one has more than `most` edges."""
     slider = slider_of(analysis.settings.tuning, len(analysis.genes))
     methods, steps, chosen = analysis.settings.methods, [], []
+    fits = list(map(analysis.fit, methods))
     for stop in sorted(slider.stops, reverse=slider.field == "lam"):
         step = analysis.replace(tuning={slider.field: stop})
-        selections = [analysis.fit(method).select(Sparsity.of(step.settings.tuning)) for method in methods]
+        selections = [fit.select(Sparsity.of(step.settings.tuning)) for fit in fits]
         steps.append(step)
         chosen.append(selections)
         size = max(len(selection.rows) for selection in selections)

@@ -23,7 +23,9 @@
     if (!text.trim() || element.closest("svg, style") || !isSeen(element)) continue;
     const range = new Range();
     range.selectNode(walker.currentNode);
-    for (const box of range.getClientRects()) words.push({ element, text, corners: corners(box) });
+    const lists = ancestors(element).filter((each) => each !== main && getComputedStyle(each).overflowY === "auto");
+    const isScrolledTo = (box) => lists.map((each) => each.getBoundingClientRect()).every(({ top, bottom }) => box.top >= top - 4 && box.bottom <= bottom + 4);
+    for (const box of [...range.getClientRects()].filter(isScrolledTo)) words.push({ element, text, corners: corners(box) });
   }
 
   const isCutOff = ({ element, corners }) =>

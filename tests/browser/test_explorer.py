@@ -64,9 +64,9 @@ def test_names_from_a_stranger_stay_text(visit):
     name = "**b** <img src=x> [l](/x) www.a.example :red[r] :smile: $x$ a@b.example"
     pathway = {"name": name, "genes": ["TLR4", "TLR8", "TLR1", "MYD88"]}
     page = visit("?" + urlencode({"genes.pathways": json.dumps([pathway]), "view.gene": "TLR4"}))
-    caption = page.locator(".st-key-close-up").get_by_test_id("stCaptionContainer").first
-    assert caption.inner_text() == name
-    expect(caption.locator("p *")).to_have_count(0)
+    homes = page.locator(".st-key-close-up p span").filter(has_text="img src")
+    assert homes.inner_text() == name
+    expect(homes.locator("a, img, strong, .katex")).to_have_count(0)
     expect(plot(page)).to_contain_text("**b** <img src=x>")
 
 

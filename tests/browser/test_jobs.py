@@ -43,7 +43,7 @@ def test_find_what_a_gene_is_tied_to_and_whether_to_believe_it(visit):
     expect(plot(page).locator(".textpoint", has_text=partner).first).to_be_visible()
 
     card.get_by_role("button", name="How often is it found again?").click()
-    expect(card.locator("tbody")).to_contain_text("%")
+    expect(card.locator("tbody").first).to_contain_text("%")
     settle(page)
     click_point(page, "edges", 3)
     expect(card).to_contain_text("the Huber pilot clips")

@@ -14,6 +14,10 @@ ARE_DRAWN = """() => [...document.querySelectorAll(".robcov-chart")].every((plot
     return !width || plot._fullLayout?.width === width;
 })"""
 FEW_HALVES = "?evidence.subsamples=10"
+ADDRESSES = {each.address: each.address + FEW_HALVES * (not each.section) for each in PAGES} | {
+    "networks": FEW_HALVES,
+    "close-up": "?source.study=bladder&tuning.lam=1.2&view.mode=Matrix&view.gene=CD14",
+}
 
 
 def faults(page):
@@ -26,15 +30,15 @@ def faults(page):
     return found
 
 
-@pytest.mark.parametrize("each", PAGES, ids=lambda each: each.address)
-def test_no_words_overlap_or_are_cut_off(visit, each):
-    address = "" if each is PAGES[0] else each.address
-    page = visit(address + FEW_HALVES * (not each.section), (1366, 900))
+@pytest.mark.parametrize("name", ADDRESSES)
+def test_no_words_overlap_or_are_cut_off(visit, name):
+    page = visit(ADDRESSES[name], (1366, 900))
     page.locator('.js-plotly-plot, [data-testid="stDownloadButton"]').first.wait_for()
     settle(page)
     expect(page.get_by_test_id("stProgress")).to_have_count(0, timeout=90_000)
     settle(page)
-    assert faults(page) == []
+    found = faults(page)
+    assert not found, "\n".join(found)
 
 
 def test_the_check_finds_both_faults(browser):

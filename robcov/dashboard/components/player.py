@@ -34,9 +34,15 @@ def stop_of(picture: Picture) -> dict[str, Any] | None:
 
 
 def _prepare(analysis: Analysis, view: View) -> str | None:
-    """The sweep, or None while that of a large network is being made."""
+    """The sweep, or None while it is being made: for a large network, or once K or δ has come to rest."""
     work = partial(_cached, *sweep_arguments(analysis, view))
-    return work() if len(analysis.genes) <= QUICK_GENES else background.run("sweep", work, TASK, asked=False)
+    constants = analysis.settings.pilot, analysis.settings.tuning.delta
+    have_moved = st.session_state.get("swept constants", constants) != constants
+    st.session_state["swept constants"] = constants
+    if have_moved or len(analysis.genes) > QUICK_GENES:
+        return background.run("sweep", work, TASK, asked=False)
+    background.drop("sweep")
+    return work()
 
 
 def _cached(analysis: Analysis, view: View, most: int) -> str:

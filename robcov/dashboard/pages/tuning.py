@@ -59,7 +59,9 @@ def _cross_validation(analysis: Analysis, network: Network) -> None:
     best = {"lam": max(curve.best_lam, 0.05), "delta": curve.best_delta}
     label = f"Use λ = {curve.best_lam:.2f} and δ = {curve.best_delta:g}"
     st.button(label, type="primary", on_click=session.update, kwargs={"tuning": best})
-    st.caption("This choice predicts unseen samples best. Unlike Automatic, it keeps weak connections too.")
+    st.caption(
+        "This choice predicts unseen samples best. Unlike Automatic, it may keep unsupported connections."
+    )
 
 
 def _map(analysis: Analysis, network: Network) -> None:
