@@ -18,17 +18,14 @@ from robcov.parallel import run_jobs
 from robcov.simulation import draw, make_model
 
 FIRST_SEED = 1000  # lower seeds are the tests', and were seen while the defaults were chosen
-METHODS = ("stable", "sample", "huber")
+LARGE = 250_000  # values, from which a design gets a fifth of the studies
 REPEATS = {"40 samples": (40, 1), "16 subjects × 6": (16, 6), "8 subjects × 10": (8, 10), "20 pairs": (20, 2)}
 
 
 def edges_found(design: Design, seed: int) -> tuple[int, int]:
-    """The most that any method finds: by default, and with robcov's advice followed."""
+    """By default, and with robcov's advice followed. Every method takes its count from the same test."""
     default = design.analysis(seed)
-    first, second = (
-        max(len(analysis.estimate(method)) for method in METHODS) for analysis in (default, advised(default))
-    )
-    return first, second
+    return len(default.estimate("stable")), len(advised(default).estimate("stable"))
 
 
 def pathway_rejects(n_subjects: int, each: int, seed: int) -> bool:
