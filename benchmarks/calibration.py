@@ -40,13 +40,13 @@ def pathway_rejects(n_subjects: int, each: int, seed: int) -> bool:
 
 def main(studies: str = "100", words: str = "") -> None:
     seeds = range(FIRST_SEED, FIRST_SEED + int(studies))
-    print(
-        "| design | any edge | most edges | any edge, advice followed | most edges |\n|---|---|---|---|---|"
-    )
-    for name in (name for name in DESIGNS if words in name):
-        found = pd.DataFrame(run_jobs(partial(edges_found, DESIGNS[name]), seeds, name))
-        cells = (f"{(edges > 0).mean():.0%} | {edges.max()}" for _, edges in found.items())
-        print(f"| {name} |", " | ".join(cells), "|", flush=True)
+    print("| design | studies | any edge | most edges | with the advice: any edge | most edges |")
+    for name, design in DESIGNS.items():
+        if words in name:
+            some = seeds[:: 5 if len(design.groups) * design.n_genes >= LARGE else 1]
+            found = pd.DataFrame(run_jobs(partial(edges_found, design), some, name))
+            cells = (f"{(edges > 0).mean():.0%} | {edges.max()}" for _, edges in found.items())
+            print(f"| {name} | {len(some)} |", " | ".join(cells), "|", flush=True)
     for name in (name for name in REPEATS if words in f"pathway test, {name}"):
         rejected = list(run_jobs(partial(pathway_rejects, *REPEATS[name]), seeds, name))
         print(f"pathway test, {name}: p ≤ 0.05 in {np.mean(rejected):.1%}", flush=True)

@@ -29,7 +29,11 @@ def test_gaps_in_a_chain_make_no_false_edges(missing):
 
 @pytest.mark.parametrize(
     "estimator",
-    [robcov.SampleCovariance(), robcov.RankCovariance(scale="huber"), robcov.AdaptiveThresholding("sample", lam=1)],
+    [
+        robcov.SampleCovariance(),
+        robcov.RankCovariance(scale="huber"),
+        robcov.AdaptiveThresholding("sample", lam=1),
+    ],
 )
 def test_a_masked_value_is_missing_and_covariances_stay_unbiased(estimator):
     X, gaps = chain(2000, 4, 0.2)

@@ -1,6 +1,5 @@
 """A short run of the designs with no dependence. `python -m benchmarks.calibration` is the long one."""
 
-from benchmarks.calibration import METHODS
 from benchmarks.null_studies import DESIGNS, PAIRS, advised
 
 
@@ -18,4 +17,4 @@ def test_studies_with_no_dependence_seldom_give_an_edge():
 def test_no_method_finds_an_edge_once_pairs_are_adjusted_for():
     analysis = advised(PAIRS.analysis(0))
     assert analysis.settings.preparation.adjust == ("pair",)
-    assert [len(analysis.estimate(method)) for method in METHODS] == [0, 0, 0]
+    assert [len(analysis.estimate(method)) for method in ("stable", "sample", "huber")] == [0, 0, 0]
