@@ -66,8 +66,8 @@ def outcomes(n: int, seed: int) -> dict[str, float]:
     }
 
 
-def main(repeats: str = "200") -> None:
-    sizes = (30, 100, 250)
+def main(repeats: str = "100") -> None:
+    sizes = (30, 100)
     means = {
         n: pd.DataFrame(run_jobs(partial(outcomes, n), range(int(repeats)), "Cohorts")).mean() for n in sizes
     }

@@ -51,7 +51,8 @@ def cohort_analysis(analysis: Analysis, entry: str | File | Cohort) -> Analysis:
         ),
     )
     other = _with_fitting_platform(other, analysis)
-    return other.replace(preparation=cohort.preparation or _carried_over(settings.preparation, other.study))
+    preparation = cohort.preparation or analysis.cache.call(_carried_over, settings.preparation, other.study)
+    return other.replace(preparation=preparation)
 
 
 def _with_fitting_platform(other: Analysis, first: Analysis) -> Analysis:

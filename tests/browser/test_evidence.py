@@ -49,7 +49,7 @@ def test_from_the_synovium_demo_to_a_report_of_what_may_be_claimed(visit):
 
     page.get_by_role("link", name="Export").click()
     with page.expect_download() as download:
-        page.get_by_role("button", name="report.html").click()
+        click(page, "The report")
     page.set_content(download.value.path().read_text("utf-8"))
 
     def beneath(heading, tag):
