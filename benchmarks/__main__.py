@@ -15,6 +15,7 @@ NAMES = (
     "stable_speed",
     "features",
     "large",
+    "groups",
     "modules",
     "reading",
     "commands",
