@@ -7,7 +7,6 @@ from scipy.special import pdtrc
 from robcov.estimators.arrays import Floats, Ints, Mask
 from robcov.estimators.inference import Residuals, p_values
 from robcov.estimators.inference.residuals import unit_rows
-from robcov.estimators.observations import Observations
 from robcov.networks.modules.communities import by_size, communities, indicators, nearest_neighbours
 
 MIN_GENES = 15
@@ -19,12 +18,6 @@ CORE = 0.65  # of its hubs' correlation with a module, which a member must reach
 N_HUBS = 10
 ROUNDS = 2
 N_SHUFFLES = 8
-
-
-def gene_profiles(data: Observations, good: Mask) -> Residuals:
-    """Each gene's cleaned values in the good samples, as a unit row."""
-    groups = None if data.groups is None else np.asarray(data.groups)[good]
-    return Residuals.of(Observations(data.values[good], groups, spent=data.spent))
 
 
 def find_modules(profiles: Residuals) -> Ints:

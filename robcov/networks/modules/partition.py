@@ -10,8 +10,9 @@ from robcov.errors import RobcovError
 from robcov.estimators.arrays import Floats, Ints, Mask
 from robcov.estimators.factors import CLIP
 from robcov.estimators.inference import Residuals
+from robcov.estimators.observations import Observations
 from robcov.estimators.scaling import reciprocal, robust_location_scale
-from robcov.networks.modules.detection import centres, find_modules, gene_profiles
+from robcov.networks.modules.detection import centres, find_modules
 from robcov.networks.observing import observe
 from robcov.studies import PreparedStudy
 
@@ -40,8 +41,15 @@ class Partition:
 
 def study_profiles(prepared: PreparedStudy, samples: Mask | None = None) -> Residuals:
     """All genes as the search for modules sees them, in all samples or in some that are corrected alone."""
+    return Residuals.of(_good_samples(prepared, samples))
+
+
+def _good_samples(prepared: PreparedStudy, samples: Mask | None) -> Observations:
+    """Without the covariates, which would take the factors out in full, and holding no other copy."""
     measured = prepared.measurements() if samples is None else prepared.measurements().part(samples)
-    return gene_profiles(observe(measured, DAMPING), measured.good)
+    data, good = observe(measured, DAMPING), measured.good
+    groups = None if data.groups is None else np.asarray(data.groups)[good]
+    return Observations(data.values[good], groups, spent=data.spent)
 
 
 def partition_study(prepared: PreparedStudy) -> Partition:

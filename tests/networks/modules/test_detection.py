@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
 
-from robcov.estimators.inference.residuals import unit_rows
+from robcov.estimators.inference.residuals import Residuals, unit_rows
 from robcov.estimators.observations import Observations
 from robcov.networks.modules.communities import nearest_neighbours
-from robcov.networks.modules.detection import find_modules, gene_profiles
+from robcov.networks.modules.detection import find_modules
 
 
 def modules_of(X, groups=None):
-    return find_modules(gene_profiles(Observations(X, groups), np.ones(len(X), dtype=bool)))
+    return find_modules(Residuals.of(Observations(X, groups)))
 
 
 @pytest.mark.parametrize("n_genes", [16, 33, 700])
