@@ -2,7 +2,7 @@
 
     python -m benchmarks.biology FOLDER
 
-docs/preparation.md lists the files that FOLDER holds, and explains the measures.
+docs/biology.md lists the files that FOLDER holds, and explains the measures.
 """
 
 import argparse

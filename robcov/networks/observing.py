@@ -42,7 +42,8 @@ def observe(measured: Measurements, strength: float = 1.0) -> Observations:
         values[good], leading[good] = factors.damp(values[good], strength), factors.leading
         spent += factors.spent(strength)
         if confounders:  # most of them are among the factors, and need not be paid for twice
-            remaining = adjustment.confounders(values, list(confounders))
+            rest = values - leading @ (leading.T @ values)
+            remaining = adjustment.confounders(rest, list(confounders), least_share=0)
             confounders = tuple(term for term in confounders if term.name in remaining)
     each_bad = np.arange(len(good))[:, None] == np.flatnonzero(~good)
     covariates = np.hstack(

@@ -137,13 +137,16 @@ def _huber_residuals(
     return residuals + centres
 
 
-def confounders(values: Values, covariates: list[Covariate]) -> dict[str, float]:
-    """The covariates that explain at least a tenth of the genes' variance beyond chance, largest first.
+def confounders(
+    values: Values, covariates: list[Covariate], least_share: float = MIN_SHARE
+) -> dict[str, float]:
+    """The covariates that explain at least `least_share` of the genes' variance beyond chance, largest first.
 
     The share is the adjusted R² of the genes' ranks, which a bad array cannot inflate.
     """
     n = len(values)
     ranks = pd.DataFrame(values).rank().to_numpy() - (n + 1) / 2
+    ranks = ranks[:, ranks.any(axis=0)]  # a gene may be constant in a part of the samples
     ranks /= np.linalg.norm(ranks, axis=0) * np.sqrt(ranks.shape[1])
     shares = {}
     for term in covariates:
@@ -153,11 +156,12 @@ def confounders(values: Values, covariates: list[Covariate]) -> dict[str, float]
         residuals = ranks - term.fitted(ranks, np.ones((n, 1)))
         unexplained = float(np.sum(residuals**2)) + 1e-12
         share = 1 - unexplained * (n - 1) / left
-        if share >= MIN_SHARE:
+        ratio = (1 - unexplained) / term.freedom / (unexplained / left)
+        level, p = 0.01 if share >= MIN_SHARE else 0.001, ranks.shape[1]
+        if share >= least_share and special.fdtrc(term.freedom * p, left * p, ratio) < level:
             # Correlated genes count as fewer independent ones (Box's correction to the F test).
-            gram = residuals @ residuals.T if n < ranks.shape[1] else residuals.T @ residuals
+            gram = residuals @ residuals.T if n < p else residuals.T @ residuals
             genes = max(1.0, unexplained**2 / (np.sum(gram**2) + 1e-24))
-            ratio = (1 - unexplained) / term.freedom / (unexplained / left)
-            if special.fdtrc(term.freedom * genes, left * genes, ratio) < 0.01:
+            if special.fdtrc(term.freedom * genes, left * genes, ratio) < level:
                 shares[term.name] = share
     return dict(sorted(shares.items(), key=lambda item: (-round(item[1], 9), item[0])))

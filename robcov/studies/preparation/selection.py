@@ -121,10 +121,11 @@ def select_genes(
             f"Left out {counted(len(silent), 'chosen gene')} as not expressed: {listed(silent, 60)}."
         )
     unadjusted = _unadjusted_covariates(prepared)
-    confounders = adjustment.confounders(table.to_numpy(), list(unadjusted.values()))
+    # With many samples even a share too small to mention makes edges.
+    shares = adjustment.confounders(table.to_numpy(), list(unadjusted.values()), least_share=0)
     subject = None if prepared.subjects is None else prepared.subjects.name
     if prepared.is_corrected:
-        terms = tuple(unadjusted[name] for name in confounders if name != subject)
+        terms = tuple(unadjusted[name] for name in shares if name != subject)
         measurements = replace(measurements, confounders=terms)
     return GeneTable(
         expression=table,
@@ -135,7 +136,7 @@ def select_genes(
         coverage=coverage,
         lost=lost,
         notes=(*prepared.notes, *notes),
-        confounders=confounders,
+        confounders={name: share for name, share in shares.items() if share >= adjustment.MIN_SHARE},
     )
 
 
