@@ -25,6 +25,10 @@ def heavy_tails(rng: Rng, means: Floats) -> Floats:
     return 8 + 0.5 * (means + sizes * rng.normal(size=means.shape))
 
 
+def unequal_loading(rng: Rng, means: Floats) -> Floats:
+    return logs(rng, means) + rng.normal(0, 0.5, (len(means), 1))
+
+
 def with_gaps(share: float) -> Callable[[Rng, Floats], Floats]:
     return lambda rng, means: np.where(rng.random(means.shape) < share, np.nan, logs(rng, means))
 
@@ -89,6 +93,7 @@ BATCHES = Design((20,) * 3, 1, "batch")
 DESIGNS = {
     **{f"{n:,} samples": Design((n,)) for n in (10, 30, 250, 2000)},
     "60 samples, heavy tails": Design((60,), measure=heavy_tails),
+    "100 samples, not normalised": Design((100,), measure=unequal_loading),
     "20 pairs": PAIRS,
     "20 pairs, among 2,000 genes": replace(PAIRS, n_genes=2000),
     "10 mice × 4": MICE,

@@ -9,6 +9,7 @@ from robcov.errors import RobcovError
 from robcov.messages import counted
 from robcov.settings import Preparation
 from robcov.studies.preparation import counts, floors
+from robcov.studies.preparation.offsets import loading_offsets
 from robcov.studies.study import Assay
 
 Values = NDArray[np.float64]
@@ -47,6 +48,11 @@ def on_log_scale(
                 f"Took negative binomial residuals for {counted(n_sparse, 'gene')} with small counts, so "
                 "that depth and dropout make no connections."
             )
+    elif (
+        preparation.correct and not preparation.quantile and (offsets := loading_offsets(values)) is not None
+    ):
+        values = values - offsets[:, None]
+        notes.append("Centred the samples, each of which was higher or lower by one amount in all genes.")
     faults[np.isnan(values).mean(axis=0) > preparation.max_missing] = MISSING
     if preparation.quantile:
         values = quantile_normalised(values, good)
