@@ -1,29 +1,25 @@
-"""The benchmark's peers are what their authors' packages compute."""
+"""The benchmark's peers are what their authors' packages compute. The answers are first rows from R:
 
-import shutil
-import subprocess
+X <- outer(1:12, 1:6, function(i, j) sin(i * j) + 2 * cos(i) + (i == j) * j)
+pcor <- corpcor::pcor.shrink(X, verbose = FALSE)
+overlap <- WGCNA::TOMsimilarity(((1 + WGCNA::bicor(X)) / 2)^12, verbose = 0)
+"""
 
 import numpy as np
 import pytest
 
 from benchmarks.biology_peers import shrunk_partial_correlation, topological_overlap
-from robcov.simulation import draw, make_model
 
-SCRIPT = """
-X <- as.matrix(read.table("x.txt"))
-overlap <- WGCNA::TOMsimilarity(((1 + WGCNA::bicor(X)) / 2)^12, verbose = 0)
-write(c(corpcor::pcor.shrink(X, verbose = FALSE), overlap), "peers.txt", 1)
-"""
+i, j = np.ogrid[1:13, 1:7]
+X = np.sin(i * j) + 2 * np.cos(i) + (i == j) * j
 
 
-def test_the_formulas_agree_with_corpcor_and_wgcna(tmp_path):
-    installed = 'quit(status = !all(nzchar(c(system.file(package="WGCNA"), system.file(package="corpcor")))))'
-    if not shutil.which("Rscript") or subprocess.run(["Rscript", "-e", installed]).returncode:
-        pytest.skip("needs R with WGCNA and corpcor")
-    X = draw(make_model("hub", 20), 30, "t")
-    np.savetxt(tmp_path / "x.txt", X)
-    (tmp_path / "peers.R").write_text(SCRIPT)
-    subprocess.run(["Rscript", "peers.R"], cwd=tmp_path, check=True, capture_output=True)
-    theirs, apart = np.loadtxt(tmp_path / "peers.txt").reshape(2, 20, 20), ~np.eye(20, dtype=bool)
-    np.testing.assert_allclose(shrunk_partial_correlation(X)[apart], theirs[0][apart], atol=1e-6)
-    np.testing.assert_allclose(topological_overlap(X)[apart], theirs[1][apart], atol=1e-6)
+@pytest.mark.parametrize(
+    ("peer", "answer"),
+    [
+        (shrunk_partial_correlation, [0.4535581, 0.2062695, -0.0831549, 0.0730483, 0.2393795]),
+        (topological_overlap, [0.3488581, 0.0385703, 0.0732007, 0.0811762, 0.2991008]),
+    ],
+)
+def test_the_formulas_agree_with_corpcor_and_wgcna(peer, answer):
+    assert peer(X)[0, 1:] == pytest.approx(answer, abs=1e-6)

@@ -54,7 +54,9 @@ def hidden_factor(share: float = DEFAULT_SHARE, *, seed: int = 0) -> HiddenFacto
         parent = rng.integers(child)
         values[:, child] = LINK * values[:, parent] + np.sqrt(1 - LINK**2) * values[:, child]
         truth[child, parent] = truth[parent, child] = True
-    values += np.sqrt(share / (1 - share)) * np.outer(*(rng.normal(size=size) for size in values.shape))
+    values += np.sqrt(share / (1 - share)) * np.outer(
+        rng.normal(size=N_SAMPLES), rng.normal(size=values.shape[1])
+    )
     chosen, others, everyone = values[:, :N_GENES], values[:, N_GENES:], np.ones(N_SAMPLES)
     corrected = observe(Measurements(chosen, None, (), everyone, everyone > 0, others, None))
     return HiddenFactor(truth, _networks(Observations(chosen)), _networks(corrected))
