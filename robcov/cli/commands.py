@@ -95,6 +95,7 @@ def _table_notes(analysis: "Analysis") -> list[str]:
         f"'{name}' explains {share:.0%} of these genes' variance, and can create connections of its own. "
         f'To remove its effect, add: --adjust "{name}"'
         for name, share in table.confounders.items()
+        if not analysis.observations.factors  # they take in what moves so many genes
     ]
     if any(isinstance(pathway, str) and kegg_id(pathway) for pathway in genes.pathways):
         notes.append(KEGG_TERMS)
