@@ -40,7 +40,9 @@ def _map(modules: Modules) -> Figure:
     axes = figure.add_axes((0, 0, 1, 1), xlim=across, ylim=(bottom, top))
     axes.set_axis_off()
     axes.add_collection(LineCollection(list(drawn.xy[drawn.links]), colors=style.GREY, alpha=0.3, zorder=0))
-    axes.scatter(*drawn.xy.T, s=(0.58 * drawn.diameters) ** 2, color=drawn.colours, linewidths=0)
+    axes.scatter(
+        drawn.xy[:, 0], drawn.xy[:, 1], s=(0.58 * drawn.diameters) ** 2, color=drawn.colours, linewidths=0
+    )
     for number, ((x, y), lines) in enumerate(zip(drawn.xy, drawn.names, strict=True), 1):
         axes.text(x, y, str(number), color="white", ha="center", va="center_baseline")
         axes.text(x, y + NAME_BELOW, "\n".join(lines), ha="center", va="top")
@@ -54,7 +56,8 @@ def _heat_map(modules: Modules) -> Figure:
     axes = figure.subplots()
     colours = LinearSegmentedColormap.from_list("", [LOWER, "white", HIGHER])
     cells = axes.pcolormesh(heat.correlations, cmap=colours, vmin=-1, vmax=1, edgecolors="white")
-    axes.scatter(*(np.argwhere(heat.q_values.to_numpy() <= FDR) + 0.5).T[::-1], s=4, color=INK)
+    down, across = np.nonzero(heat.q_values.to_numpy() <= FDR)
+    axes.scatter(across + 0.5, down + 0.5, s=4, color=INK)
     axes.set_xticks(np.arange(len(columns)) + 0.5, columns, rotation=90)
     axes.set_yticks(np.arange(len(rows)) + 0.5, rows)
     axes.invert_yaxis()

@@ -99,7 +99,7 @@ def _bundled_pairs(name: str, analysis: "Analysis", whole_study: bool) -> Pairs:
     genes = _genes(analysis, whole_study)
     symbols = pa.array(_symbols(genes, analysis.study.organism), pa.string())
     ends = (pc.index_in(column, symbols).fill_null(-1).to_numpy() for column in _bundled(name).columns)
-    return _among(genes, *ends, source="STRING")
+    return _among("STRING", genes, *ends)
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,7 +134,7 @@ def _own_pairs(file: _PairFile, analysis: "Analysis", whole_study: bool) -> Pair
             f"{listed(analysis.prepared.unadjusted.columns[:3])}. Give one pair of genes on each line."
         )
     wanted = _genes(analysis, whole_study)
-    return _among(wanted, *(wanted.get_indexer(columns[at]) for at in best), source=file.name)
+    return _among(file.name, wanted, *(wanted.get_indexer(columns[at]) for at in best))
 
 
 def _likeliest_columns(cells: pd.DataFrame, found: list[float]) -> list[int]:
@@ -155,7 +155,7 @@ def _symbols(names: Iterable[str], organism: str) -> list[str]:
     return [(human.get(name) or name).upper() for name in keys]
 
 
-def _among(genes: pd.Index, first: Ints, second: Ints, source: str) -> Pairs:
+def _among(source: str, genes: pd.Index, first: Ints, second: Ints) -> Pairs:
     both = (first >= 0) & (second >= 0) & (first != second)
     ends = first[both], second[both]
     matrix = sparse.csr_array((np.ones(both.sum(), dtype=bool), ends), shape=(len(genes),) * 2)

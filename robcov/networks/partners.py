@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from robcov.errors import RobcovError
 from robcov.estimators.inference import p_values, q_values
 from robcov.messages import brief, listed, nearest, printable
 from robcov.networks.known import known_pairs, near_identical_pairs
@@ -15,7 +14,7 @@ from robcov.settings import GeneSet
 from robcov.studies import PreparedStudy
 from robcov.studies.demos import bundled_table
 from robcov.studies.genes.identity import may_be_human
-from robcov.studies.preparation.selection import ABSENT, match_genes
+from robcov.studies.preparation.selection import ABSENT, TooFewGenes, match_genes
 
 if TYPE_CHECKING:
     from robcov.networks.analysis import Analysis
@@ -30,7 +29,7 @@ def find_gene(prepared: PreparedStudy, name: str) -> str:
     if not step:
         return gene
     if step != ABSENT:
-        raise RobcovError(
+        raise TooFewGenes(
             f"{brief(gene)} was left out of {prepared.study.name}: {step}. Choose another gene."
         )
     genes = prepared.unadjusted.columns
@@ -40,7 +39,7 @@ def find_gene(prepared: PreparedStudy, name: str) -> str:
         return exact[0]
     near = (list(described) if " " in name.strip() else []) or nearest(name, genes) or list(described)
     remedy = f"Did you mean {listed(near)}?" if near else f"Its genes have names such as {listed(genes[:3])}."
-    raise RobcovError(f"{prepared.study.name} has no gene '{brief(name)}'. {remedy}")
+    raise TooFewGenes(f"{prepared.study.name} has no gene '{brief(name)}'. {remedy}")
 
 
 def _described_as(words: str) -> dict[str, str]:

@@ -36,11 +36,11 @@ def show(modules: Modules, module: int, characteristic: str | None, *, is_chosen
         _samples(modules, module, characteristic)
         sets = modules.enrichment.query("module == @module").head(_SETS)
         rows = [
-            [each.gene_set, f"{each.overlap} of {each.set_size}", f"{each.q_value:.1g}"]
+            [each.gene_set, f"{each.overlap}/{each.set_size}", f"{each.q_value:.1g}"]
             for each in sets.itertuples()
         ]
         if rows:
-            small_table("Gene sets that it is rich in", ["", "Genes", "q-value"], rows)
+            small_table("Gene sets that it is rich in", ["", "Genes", "q"], rows)
 
 
 def _repetition(row: pd.Series) -> str:

@@ -43,14 +43,16 @@ def _modules(modules: Modules) -> None:
         "Find a module",
         list(labels),
         None,
-        labels.get,
+        labels.__getitem__,
         placeholder="Find a module by a name or a hub",
         label_visibility="collapsed",
         filter_mode="contains",
         width=340,
         **session.control("module search", chosen, _choose),
     )
-    row.download_button("Download", partial(_zipped, modules), "modules.zip", icon=":material/download:")
+    row.download_button(
+        "Download", partial(_zipped, modules), "modules.zip", on_click="ignore", icon=":material/download:"
+    )
     chart.show(map_figure(modules, chosen), "module-map", "A map of the modules", _open)
     st.caption(
         "Click a module to open its network. Related modules are joined and share a colour; grey ones "

@@ -26,7 +26,7 @@ def nearest_neighbours(profiles: Floats, count: int) -> tuple[Ints, Floats]:
     return neighbours, correlations
 
 
-def _largest(block: Floats, count: int) -> Ints:
+def _largest(block: np.ndarray, count: int) -> Ints:
     """Each row's largest entries lie in the runs with the largest maxima, so only those runs are searched."""
     n_runs = block.shape[1] // _RUN
     maxima = block.reshape(len(block), _RUN, n_runs).max(axis=1)

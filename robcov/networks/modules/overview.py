@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from robcov.errors import RobcovError
 from robcov.lazy import cached_property
 from robcov.messages import counted
 from robcov.networks.modules import repetition
@@ -18,6 +17,7 @@ from robcov.networks.modules.detection import MIN_GENES
 from robcov.networks.modules.enrichment import Library, enriched_sets, gene_set_library, naming_sets
 from robcov.networks.modules.partition import Partition, partition_study
 from robcov.settings import GeneSet
+from robcov.studies.preparation.selection import TooFewGenes
 
 if TYPE_CHECKING:
     from robcov.networks.analysis import Analysis
@@ -130,7 +130,7 @@ class Modules:
         """The module as a pathway, with its hubs first."""
         if not 1 <= module <= len(self):
             remedy = f"Choose one from 1 to {len(self)}." if len(self) else "Choose other genes."
-            raise RobcovError(f"{self.analysis.study.name} has no module {module}. {remedy}")
+            raise TooFewGenes(f"{self.analysis.study.name} has no module {module}. {remedy}")
         members = self.partition.members(module)
         name = self.names["gene_set"].get(module, ", ".join(members[:2]))
         return GeneSet(name=f"Module {module}: {name}", genes=tuple(members), id=f"Module {module}")
