@@ -6,12 +6,12 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from robcov import progress
 from robcov.estimators.arrays import Floats, Ints
 from robcov.estimators.inference.residuals import Residuals, unit_rows
 from robcov.estimators.scaling import rate
 from robcov.estimators.stable.neighbourhoods import fit_neighbourhoods
 from robcov.lazy import cached_property
+from robcov.parallel import run_slices
 
 PENALTY = 1.0  # of the lasso, in units of the residual's standard deviation times √(log p / n)
 MOST_NEIGHBOURS = 25
@@ -52,7 +52,7 @@ class DoubleSelection:
 
         The gain is how many times as precise the partial correlation is as that of least squares.
         """
-        plain, result = self.residuals.unit, np.empty((4, len(rows)))
+        plain, balanced, result = self.residuals.unit, self.residuals.balanced, np.empty((4, len(rows)))
         # As real and imaginary parts, both ends' coefficients stand side by side.
         both = (self.neighbours[rows] + 1j * self.neighbours[columns]).tocoo()
         others = (both.col != rows[both.row]) & (both.col != columns[both.row])
@@ -61,14 +61,24 @@ class DoubleSelection:
         ridges = ridge * np.exp(-np.array([coefficients.real, coefficients.imag]) / RELIEF)
         sizes = np.bincount(both.row[others], minlength=len(rows))
         starts = np.cumsum(sizes) - sizes
-        for size in np.unique(sizes):
-            alike = np.flatnonzero(sizes == size)
-            for batch in np.array_split(alike, 1 + len(alike) * (size + 2) * plain.shape[1] // _CELLS):
-                ends, places = np.c_[rows[batch], columns[batch]], starts[batch, None] + np.arange(size)
+        cells = (sizes + 2) * plain.shape[1]
+        alike = [np.flatnonzero(sizes == size) for size in np.unique(sizes)]
+        batches = [
+            batch
+            for each in alike
+            for batch in np.array_split(each, 1 + cells[each[1:]].sum() // _CELLS)
+            if len(batch)
+        ]
+
+        def test_batches(start: int, stop: int) -> None:
+            for batch in batches[start:stop]:
+                ends = np.c_[rows[batch], columns[batch]]
+                places = starts[batch, None] + np.arange(sizes[batch[0]])
                 result[0, batch] = np.clip(np.vecdot(plain[ends[:, 0]], plain[ends[:, 1]]), -1, 1)
-                result[1:, batch] = _regress(self.residuals.balanced, ends, given[places], ridges[:, places])
-            if len(rows) * plain.shape[1] > _CELLS:
-                progress.report("Testing the connections", np.mean(sizes <= size))
+                result[1:, batch] = _regress(balanced, ends, given[places], ridges[:, places])
+
+        step = 1 if cells.sum() > _CELLS else len(batches) + 1
+        run_slices(test_batches, len(batches), step, "Testing the connections")
         return result
 
 

@@ -17,6 +17,7 @@ from robcov.networks.analysis import Analysis
 from robcov.parallel import run_jobs
 
 REPLICATION_HALVES = 20  # few, so that the sentence beside the network comes soon
+STEADY = 0.75  # a κ that noise does not keep up over the splits, even among a few pairs
 MIN_PART = 3  # samples; with two, all genes correlate perfectly
 
 
@@ -49,7 +50,7 @@ class Replication:
     chance: float
     """What two networks drawn at random would share."""
     near_chance: bool
-    """Random networks share as many at least one time in a hundred."""
+    """Random networks share as many at least one time in a hundred, and the halves often disagree."""
     unit: str
 
     @property
@@ -60,14 +61,17 @@ class Replication:
             )
         if not self.n_edges:
             return "There are no connections to check."
-        if self.near_chance:
-            verdict = "That is near chance: these data do not support this network."
-        elif self.shared < self.n_edges / 2:
-            verdict = "That is above chance, but most connections do not repeat."
+        if self.near_chance and self.chance > self.n_edges / 2:
+            verdict = "With most pairs connected, that says nothing. Ask for fewer connections."
+        elif self.near_chance:
+            verdict = "That is near chance: as a whole, this network does not repeat."
+        elif _beyond_chance(self.shared, self.chance, self.n_edges) < 0.5:
+            verdict = "That is above chance, but most connections do not repeat"
+            verdict += "." if self.shared < self.n_edges / 2 else ", or do so by chance."
         else:
             verdict = "Most connections repeat."
         return (
-            f"Two halves of the {self.unit} share {self.shared:,.0f} of {self.n_edges:,} connections; "
+            f"Two halves of the {self.unit} share {self.shared:,.{int(self.n_edges < 10 and self.shared % 1 > 0)}f} of {self.n_edges:,} connections; "
             f"chance would give {self.chance:,.1f}. {verdict}"
         )
 
@@ -92,10 +96,20 @@ def replication(analysis: Analysis, method: str) -> Replication:
     if not _can_split(subjects):
         return Replication(n_edges, math.nan, 0, 0, chance, True, unit)
     halves = _halves(analysis, method, 0, REPLICATION_HALVES)
-    shared = [len(np.intersect1d(*pair)) for pair in zip(halves[::2], halves[1::2], strict=True)]
-    mean = float(np.mean(shared))
-    near = bool(hypergeom.sf(math.floor(mean) - 1, n_pairs, n_edges, n_edges) >= 0.01)
+    splits = list(zip(halves[::2], halves[1::2], strict=True))
+    shared = [len(np.intersect1d(*split)) for split in splits]
+    # A half may not reach the number of edges that the whole does.
+    mean, size = float(np.mean(shared)), round(np.mean([len(half) for half in halves]))
+    chance = size**2 / n_pairs
+    # Markov's bound serves a few edges, where rounding the mean down would lose all.
+    by_luck = min(hypergeom.sf(math.floor(mean) - 1, n_pairs, size, size), chance / mean if mean else 1)
+    near = bool(by_luck >= 0.01 and _beyond_chance(mean, chance, size) < STEADY)
     return Replication(n_edges, mean, min(shared), max(shared), chance, near, unit)
+
+
+def _beyond_chance(shared: float, chance: float, n_edges: int) -> float:
+    """Cohen's κ: 0 for what chance gives, and 1 for complete agreement."""
+    return (shared - chance) / (n_edges - chance) if n_edges > chance else 0.0
 
 
 def selection_frequency(analysis: Analysis, method: str) -> Floats:
