@@ -1,23 +1,25 @@
 """The network estimated again on random halves of the subjects: which edges come back, and how many."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Self
+from operator import methodcaller
+from typing import Generic, Self
 
 import numpy as np
 from scipy.stats import hypergeom
 
 from robcov.estimators.arrays import Floats, Ints, peak_bytes
 from robcov.estimators.catalogue import Configured, title
-from robcov.estimators.method import Sparsity
+from robcov.estimators.method import Fit, Sparsity
 from robcov.estimators.observations import Observations
 from robcov.estimators.splits import random_parts
 from robcov.networks.analysis import Analysis
-from robcov.parallel import run_jobs
+from robcov.parallel import Item, run_jobs
 
 REPLICATION_HALVES = 20  # few, so that the sentence beside the network comes soon
 STEADY = 0.75  # a κ that noise does not keep up over the splits, even among a few pairs
+KEPT_GENES = 200  # up to here those halves keep their fits, so that a slider only selects anew
 MIN_PART = 3  # samples; with two, all genes correlate perfectly
 
 
@@ -70,8 +72,9 @@ class Replication:
             verdict += "." if self.shared < self.n_edges / 2 else ", or do so by chance."
         else:
             verdict = "Most connections repeat."
+        shared = f"{self.shared:.2g}" if self.n_edges < 10 else f"{self.shared:,.0f}"
         return (
-            f"Two halves of the {self.unit} share {self.shared:,.{int(self.n_edges < 10 and self.shared % 1 > 0)}f} of {self.n_edges:,} connections; "
+            f"Two halves of the {self.unit} share {shared} of {self.n_edges:,} connections; "
             f"chance would give {self.chance:,.1f}. {verdict}"
         )
 
@@ -144,17 +147,45 @@ def _can_split(subjects: Ints) -> bool:
 def _halves(analysis: Analysis, method: str, start: int, stop: int) -> list[Ints]:
     """The edges of the halves with these numbers. Halves 2i and 2i + 1 are the two sides of one split."""
     rerun, seed = Rerun.of(analysis, method), analysis.settings.evidence.seed
-    return analysis.cache.call(_edges_of_halves, rerun, analysis.observations, seed, range(start, stop))
+    data, call = analysis.observations, analysis.cache.call
+    if start or len(analysis.genes) > KEPT_GENES or not rerun.sparsity.n_edges:
+        return call(_edges_of_halves, rerun, data, seed, range(start, stop))
+    fits = call(_fit_each, rerun.method, call(_first_halves, data, seed, stop))
+    return call(_select_in_each, fits, rerun.sparsity)
 
 
 def _edges_of_halves(rerun: Rerun, data: Observations, seed: int, numbers: range) -> list[Ints]:
-    job, task = (
-        partial(_edges_of_half, rerun, data, seed),
-        f"Estimating on random halves: {title(rerun.method.name)}",
-    )
-    return list(run_jobs(job, numbers, task, peak_bytes(*data.values.shape)))
+    job = partial(_edges_of_half, rerun, data, seed)
+    return list(run_jobs(job, numbers, _task(rerun.method), peak_bytes(*data.values.shape)))
 
 
 def _edges_of_half(rerun: Rerun, data: Observations, seed: int, number: int) -> Ints:
+    return rerun.codes(_half(data, seed, number))
+
+
+def _half(data: Observations, seed: int, number: int) -> Observations:
     halves = random_parts(data.subjects, 2, np.random.default_rng([seed, number // 2]))
-    return rerun.codes(data.part(halves[number % 2]))
+    return replace(data.part(halves[number % 2]), correct_part=None)  # which holds the whole study
+
+
+def _task(method: Configured) -> str:
+    return f"Estimating on random halves: {title(method.name)}"
+
+
+@dataclass(frozen=True, eq=False)
+class _Each(Generic[Item]):
+    """A list that the cache knows by how it was made."""
+
+    items: list[Item]
+
+
+def _first_halves(data: Observations, seed: int, count: int) -> _Each[Observations]:
+    return _Each(list(run_jobs(partial(_half, data, seed), range(count), "Preparing random halves")))
+
+
+def _fit_each(method: Configured, halves: _Each[Observations]) -> _Each[Fit]:
+    return _Each(list(run_jobs(method.fit, halves.items, _task(method))))
+
+
+def _select_in_each(fits: _Each[Fit], sparsity: Sparsity) -> list[Ints]:
+    return list(run_jobs(methodcaller("codes", sparsity), fits.items, "Comparing random halves"))
