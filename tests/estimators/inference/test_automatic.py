@@ -71,7 +71,7 @@ def test_a_covariance_network_tells_its_direct_edges():
         (chain(2000), 6, "says nothing"),
         (NOISE[:, :4], 3, "near chance"),
         (NOISE[:, :20], 150, "says nothing"),
-        (draw(make_model("hub", 20), 600), 110, "or do so by chance"),
+        (draw(make_model("banded", 20), 600), 90, "or do so by chance"),
     ],
 )
 def test_the_replication_verdict_is_right_for_small_and_dense_networks(X, n_edges, verdict):

@@ -93,10 +93,11 @@ def test_p_and_q_values_are_scipys():
 
 def test_technical_repeats_count_as_their_subjects():
     rng = np.random.default_rng(0)
-    X = draw(make_model("banded", 40), 30).repeat(4, axis=0) + 0.1 * rng.normal(size=(120, 40))
-    residuals = Residuals.of(Observations(X, np.arange(120) // 4))
-    assert np.median(residuals.against_all(0)[1]) == pytest.approx(28, abs=2)
-    assert np.median(residuals.balanced.n_independent) < 40
+    once = draw(make_model("banded", 60), 50)
+    data = Observations(once.repeat(4, axis=0) + 0.1 * rng.normal(size=(200, 60)), np.arange(200) // 4)
+    assert np.median(Residuals.of(data).against_all(0)[1]) == pytest.approx(48, abs=2)
+    expected = len(supported_pairs(Observations(once))[0])
+    assert len(supported_pairs(data)[0]) == pytest.approx(expected, rel=0.2)
 
 
 def test_all_methods_and_sparsities_share_one_set_of_tests(monkeypatch):
