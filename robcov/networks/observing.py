@@ -28,7 +28,7 @@ def observe_study(prepared: PreparedStudy, strength: float = 1.0) -> Observation
 
 def _hidden_factors(measured: Measurements) -> HiddenFactors | None:
     """The factors among the good samples, or None where none are sought."""
-    if measured.reference is None or measured.reference.shape[1] < MIN_REFERENCE:
+    if measured.reference is None or measured.reference.shape[1] < MIN_REFERENCE or not measured.good.any():
         return None
     return HiddenFactors.of(measured.reference[measured.good], measured.design[measured.good])
 

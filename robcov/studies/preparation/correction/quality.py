@@ -12,6 +12,7 @@ MIN_GENES = 100  # below which an odd sample may be an extreme of the very genes
 FAR, APART = 2.0, 1.5  # times the typical distance from the median sample
 UNLIKE = 1.4  # times the typical distance from the neighbours
 ALONE = 6.0  # the product of both ratios
+UNEXPLAINED = 2.0
 ODD_SPREAD = 4 / 3
 _N_GENES, _N_TYPICAL = 3000, 40
 
@@ -21,7 +22,8 @@ def array_quality(values: Values, samples: pd.DataFrame) -> pd.DataFrame:
 
     `distance` from the median sample is relative to the typical sample's. `background` is the lower quartile
     of a sample's values, and `spread` their interquartile range. Being far out does not make a sample `bad`,
-    since the height of an infection does that too. It must also be alone there, or have an odd spread.
+    since the height of an infection does that too. It must be alone there or have an odd spread, and not
+    merely lie far along a direction in which the others vary too.
     """
     values = thinned(values, _N_GENES) if values.size else np.zeros((len(values), 1))
     low, high = np.nan_to_num(sample_quantiles(values, [0.25, 0.75]).T)
@@ -38,7 +40,8 @@ def array_quality(values: Values, samples: pd.DataFrame) -> pd.DataFrame:
             :: max(1, len(values) // _N_TYPICAL)
         ]
         limit = np.maximum(UNLIKE, ALONE * ~is_odd[bad] / np.maximum(distance[bad], FAR))
-        bad[bad] = _isolation(scores, bad) > limit * np.median(_isolation(scores, typical))
+        is_alone = _isolation(scores, bad) > limit * np.median(_isolation(scores, typical))
+        bad[bad] = is_alone & (_unexplained(scores[bad], scores[typical]) > UNEXPLAINED)
         bad &= ~_in_a_group_apart(samples, (distance > APART) | is_odd)
     return pd.DataFrame(
         {"distance": distance, "background": low, "spread": high - low, "bad": bad}, samples.index
@@ -69,6 +72,16 @@ def _relative(sizes: Values) -> Values:
 def _isolation(scores: Values, which: np.ndarray) -> Values:
     """The distance to the second nearest sample, so that two arrays that failed alike do not hide."""
     return np.sort(cdist(scores[which], scores, "cityblock"), axis=1)[:, 2]
+
+
+def _unexplained(scores: Values, typical: Values) -> Values:
+    """What the typical samples' main axes leave of each sample, over what they leave of a typical one."""
+    centre, n_axes = typical.mean(axis=0), min(len(typical) // 5, 5)
+    axes = np.linalg.svd(typical - centre, full_matrices=False)[2][:n_axes]
+    left, usual = (
+        median(np.abs(rows - rows @ axes.T @ axes), axis=1) for rows in (scores - centre, typical - centre)
+    )
+    return left / max(np.median(usual), 0.01)
 
 
 def _in_a_group_apart(samples: pd.DataFrame, apart: np.ndarray) -> np.ndarray:

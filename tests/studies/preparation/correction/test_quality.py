@@ -31,6 +31,11 @@ def test_a_small_group_of_another_tissue_is_not_bad():
     assert prepared(spoilt(5), tissue=["tumour"] * 5 + ["normal"] * 25).bad_samples == []
 
 
+def test_the_extreme_of_a_factor_is_not_bad():
+    factor = np.r_[5, np.linspace(-1.5, 1.5, 29)]
+    assert prepared(LOGS + NOISE[:, :1] * factor).bad_samples == []
+
+
 def test_bad_arrays_do_not_choose_the_genes():
     without = prepared(LOGS.iloc[:, 4:]).by_variability
     assert prepared(spoilt(4)).by_variability == without
