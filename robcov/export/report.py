@@ -42,6 +42,7 @@ def report(
             modules=analysis.modules if has_module(analysis) else None,
             study=analysis.study,
             table=analysis.table,
+            confounders={} if analysis.observations.factors else analysis.table.confounders,
             titles={method: catalogue.title(method) for method in analysis.settings.methods},
             figure=figure,
             slider=slider_fragment(analysis, view),
