@@ -53,7 +53,9 @@ class Residuals:
         scores = self.unit @ self.between
         within, freedom = self.unit - scores @ self.between.T, self.dimension - k
         evening = np.sum(within**2) * k / max(np.sum(scores**2) * freedom, 1e-300)
-        ratio = max(_dependence(scores, k) / max(_dependence(within, freedom), 1e-12), 1)
+        # Less two standard errors, and the little that cleaning carries over from between subjects.
+        across, inside = _dependence(scores, k), _dependence(within, freedom) - 4 / (freedom * len(within))
+        ratio = max(across / max(inside - across / 10, 1e-12), 1)
         factor = np.sqrt(min(evening * np.sqrt(ratio), 1))
         return replace(self, unit=unit_rows(within + factor * scores @ self.between.T))
 
