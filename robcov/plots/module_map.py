@@ -1,6 +1,7 @@
 """A map of the modules: one bubble each, on a grid that leaves every name its room."""
 
 import math
+import re
 import textwrap
 from dataclasses import dataclass
 from typing import Any
@@ -52,9 +53,12 @@ class ModuleMap:
 def short_names(table: pd.DataFrame) -> list[str]:
     """A module that no gene set fits goes by its first two hubs."""
     named = zip(table["name"], table["hubs"], strict=True)
-    return [
-        ", ".join(hubs.split(", ")[:2]) if name == UNNAMED else name.replace("_", " ") for name, hubs in named
-    ]
+    return [", ".join(hubs.split(", ")[:2]) if name == UNNAMED else _spaced(name) for name, hubs in named]
+
+
+def _spaced(name: str) -> str:
+    """Without the prefix that all sets of an MSigDB collection share."""
+    return re.sub("^(HALLMARK|REACTOME|KEGG|BIOCARTA|WP|GO(BP|CC|MF)?)_", "", name).replace("_", " ")
 
 
 def module_map(modules: Modules, columns: int = WIDE) -> ModuleMap:

@@ -25,7 +25,7 @@ def show(modules: Modules, module: int, characteristic: str | None, *, is_chosen
     """A chosen module's card scrolls into view."""
     row = modules.table.iloc[module - 1]
     with st.container(border=True, key="close-up" if is_chosen else "first-module"):
-        st.markdown(f"#### Module {module}: {plain(row['name'])}", anchors=False)
+        st.markdown(f"#### Module {module}: {plain(row['name'].replace('_', ' '))}", anchors=False)
         hubs = plain(", ".join(modules.partition.members(module)[:_HUBS]))
         st.markdown(f"{row['size']:,} genes, with the hubs {hubs}. {_repetition(row)}")
         if row["technical"]:
@@ -36,7 +36,7 @@ def show(modules: Modules, module: int, characteristic: str | None, *, is_chosen
         _samples(modules, module, characteristic)
         sets = modules.enrichment.query("module == @module").head(_SETS)
         rows = [
-            [each.gene_set, f"{each.overlap}/{each.set_size}", f"{each.q_value:.1g}"]
+            [each.gene_set.replace("_", " "), f"{each.overlap}/{each.set_size}", f"{each.q_value:.1g}"]
             for each in sets.itertuples()
         ]
         if rows:
