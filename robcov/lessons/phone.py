@@ -32,7 +32,8 @@ def narrow_layout(figure: Json) -> Json:
     if pairs and last_panel.get("legend") in bare:
         last_panel["legend"] = bare[-1]
 
-    spans, legend_tops, top = {}, {}, 4.0
+    spans: dict[str, tuple[float, float]] = {}
+    legend_tops, top = {}, 4.0
     for row in rows:
         top += (
             _LINE * max(titles[name]["text"].count("<br>") + 1 if name in titles else 0 for name in row) + 4

@@ -55,7 +55,7 @@ def test_beside_an_oversized_request_a_small_one_passes_and_a_large_one_waits_in
     second = visit("?" + urlencode(large | {"genes.most_variable": 700}))
     shows(second, "Waiting for other work")
 
-    small = visit("?pilot.k=0.7&tuning.edges=40")
+    small = visit("?" + urlencode({"methods": '["sample","huber"]', "pilot.k": 0.7, "tuning.edges": 40}))
     expect(plot(small)).to_contain_text("Huber")
     assert [len(edges) for edges in drawn_edges(small)] == [40, 40]
 

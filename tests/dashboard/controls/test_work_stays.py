@@ -138,15 +138,15 @@ def test_her_study_is_as_she_left_it_after_a_demo_and_another_upload(app):
     assert hers in back
 
 
-def test_of_three_sets_the_two_that_a_study_has_stay_and_the_third_is_named():
+def test_the_sets_that_a_study_has_stay_and_the_others_are_named():
     app = opened(DEMO)
     sets = [
         GeneSet(name=name, genes=genes)
         for name, genes in {"A": GENES[:3], "Lipids": ["LPL", "CD36"], "B": GENES[3:6]}.items()
     ]
-    change(app, genes={"pathways": sets, "most_variable": None})
+    change(app, genes={"pathways": [*sets, "Around LPL"], "most_variable": None})
     assert settings(open_files(app)).genes.pathways == (sets[0], sets[2])
-    assert "no usable gene of Lipids" in warnings(app)
+    assert "no usable gene of Lipids, Around LPL" in warnings(app)
 
 
 def test_sets_of_one_name_in_two_files_keep_their_own_genes(app):

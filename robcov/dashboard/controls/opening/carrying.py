@@ -87,7 +87,11 @@ def _for_its_genes(settings: Settings) -> tuple[Settings, list[str]]:
         pass
     kept, found, absent = [], set(), []
     for pathway in settings.genes.pathways:
-        [gene_set] = analysis.replace(genes={"pathways": [pathway]}).gene_sets
+        try:
+            [gene_set] = analysis.replace(genes={"pathways": [pathway]}).gene_sets
+        except TooFewGenes:  # a module or a gene that this study lacks
+            absent.append(getattr(pathway, "name", pathway))
+            continue
         [fate] = match_genes(analysis.prepared, [gene_set])[0].values()
         if genes := {gene for gene, step in fate.items() if not step}:
             kept.append(pathway)
@@ -99,6 +103,6 @@ def _for_its_genes(settings: Settings) -> tuple[Settings, list[str]]:
         notice = f"This study has no usable gene of {listed(absent)}, so {were} left out."
         return settings.replace(genes={"pathways": kept}), [notice]
     count = counted(min(_FALLBACK_GENES, analysis.prepared.unadjusted.shape[1]), "most variable gene")
-    names = listed(each.name for each in analysis.gene_sets)
+    names = listed([*absent, *(each.name for each in analysis.replace(genes={"pathways": kept}).gene_sets)])
     notice = f"This study has too few of the genes in {names}, so its {count} are shown."
     return settings.replace(genes={"pathways": (), "most_variable": _FALLBACK_GENES}), [notice]
