@@ -12,7 +12,7 @@ def scramble(numbers: np.ndarray) -> np.ndarray:
 
 def content_order(table: np.ndarray) -> tuple[tuple[np.ndarray, ...], np.random.Generator]:
     """An index that sorts the rows and columns of a table of whole numbers, and a generator seeded by it."""
-    cells = np.nan_to_num(table, nan=2.0**40).astype(np.int64).view(np.uint64)
+    cells = np.clip(np.nan_to_num(table, nan=2.0**40), -(2.0**62), 2.0**62).astype(np.int64).view(np.uint64)
     columns = scramble(cells).sum(axis=0)
     rows = scramble(cells + columns).sum(axis=1)
     columns = scramble(cells + rows[:, None]).sum(axis=0)  # columns with the same values differ by their rows
