@@ -223,11 +223,11 @@ def _geometric_median(points: Floats) -> Floats:
 
 
 def _columns(X: ArrayLike) -> Floats:
-    values = np.asarray(X, dtype=np.float64)
+    values = np.ma.filled(np.ma.asarray(X, dtype=np.float64), np.nan)
     if values.ndim not in (1, 2) or not values.size:
         raise RobcovError(f"X must be a vector or a samples × variables table, not of shape {values.shape}.")
     if not np.isfinite(values).all():
-        raise RobcovError("X contains NaN or infinity.")
+        raise RobcovError("X contains NaN, infinity or masked values.")
     return values.reshape(len(values), -1)
 
 
