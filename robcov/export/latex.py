@@ -29,7 +29,7 @@ def _escaped(text: str) -> str:
     """A character that LaTeX cannot set without a package is given by its number."""
 
     def typeset(character: str) -> str:
-        base, *marks = unicodedata.normalize("NFD", character)
+        base, *marks = list(unicodedata.normalize("NFD", character))
         if character in _GREEK:
             name = unicodedata.name(character).split()[-1].lower().replace("lamda", "lambda")
             return f"$\\{name.title() if character.isupper() else name}$"
