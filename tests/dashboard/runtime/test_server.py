@@ -46,7 +46,8 @@ def test_before_any_visit_address_lookups_are_off_and_the_browser_opens_if_asked
     opened = queue.Queue()
     monkeypatch.setattr(server, "_warm", lambda: None)
     monkeypatch.setattr(server.webbrowser, "open", opened.put)
-    monkeypatch.setattr(server.st, "get_option", server.options("0.0.0.0", 8600).get)
+    flags = {"server.baseUrlPath": ""} | server.options("0.0.0.0", 8600)
+    monkeypatch.setattr(server.st, "get_option", flags.get)
     for name in ("get_external_ip", "get_internal_ip"):
         monkeypatch.setattr(net_util, name, pytest.fail)
 
