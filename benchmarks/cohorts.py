@@ -66,7 +66,7 @@ def outcomes(n: int, seed: int) -> dict[str, float]:
     }
 
 
-def main(repeats: str = "100") -> None:
+def main(repeats: str = "60") -> None:
     sizes = (30, 100)
     means = {
         n: pd.DataFrame(run_jobs(partial(outcomes, n), range(int(repeats)), "Cohorts")).mean() for n in sizes

@@ -14,9 +14,9 @@ import robcov
 from benchmarks.timing import Comparison, best_time
 from robcov.estimators.arrays import Floats, Ints, Mask
 from robcov.estimators.inference import q_values
+from robcov.estimators.inference.residuals import unit_rows
 from robcov.networks.evidence.differences import difference_test
 from robcov.networks.evidence.groups import compare_groups
-from robcov.networks.evidence.permutation import shuffled_labels
 from robcov.networks.evidence.resampling import Rerun
 from robcov.parallel import run_jobs
 
@@ -106,23 +106,27 @@ CHANGES: dict[str, Design] = {
 }
 
 
-def rejections(design: Design, seed: int) -> list[bool]:
+def rejections(design: Design, seed: int, permutations: int = PERMUTATIONS) -> list[bool]:
     """Whether the whole network, any gene and any pair are found to differ."""
-    test = difference_test(*design(np.random.default_rng(seed)), PERMUTATIONS, seed)
+    test = difference_test(*design(np.random.default_rng(seed)), permutations, seed)
     least = (test.p_value, q_values(test.gene_p_values).min(), test.pair_q_values.min())
     return [each <= LEVEL for each in least]
 
 
 def fisher_rejections(design: Design, seed: int) -> list[bool]:
     """Permutation tests on the sum and the maximum of the squared differences in Pearson's Fisher z."""
-    X, subjects, in_first = design(rng := np.random.default_rng(seed))
+    X, _, in_first = design(rng := np.random.default_rng(seed))
     for group in (in_first, ~in_first):
         X[group] = (X[group] - X[group].mean(axis=0)) / X[group].std(axis=0)
-    upper, statistics = np.triu_indices(X.shape[1], 1), []
-    for labels in (in_first, *(shuffled_labels(in_first, subjects, rng) for _ in range(PERMUTATIONS))):
-        first, second = (np.arctanh(np.corrcoef(X[group].T)[upper]) for group in (labels, ~labels))
-        statistics.append([np.sum((first - second) ** 2), np.max((first - second) ** 2)])
-    return list(np.mean(np.array(statistics) >= statistics[0], axis=0) <= LEVEL)
+    orders = np.array([np.arange(len(X)), *(rng.permutation(len(X)) for _ in range(PERMUTATIONS))])
+    first, second = (_fisher_z(X.astype(np.float32)[orders[:, group]]) for group in (in_first, ~in_first))
+    squares = (first - second) ** 2
+    return [np.mean(each >= each[0]) <= LEVEL for each in (squares.sum(axis=1), squares.max(axis=1))]
+
+
+def _fisher_z(groups: np.ndarray) -> np.ndarray:
+    unit = unit_rows((groups - groups.mean(axis=1, keepdims=True)).mT)
+    return np.arctanh((unit @ unit.mT)[:, *np.triu_indices(groups.shape[2], 1)])
 
 
 def run() -> Iterator[Comparison]:
@@ -150,7 +154,7 @@ def _row(name: str, design: Design, repeats: int, *tests: Callable[[Design, int]
 def main(repeats: str = "400") -> None:
     print("| samples | network | any gene | any pair |\n|---|---|---|---|")
     for name, design in NULLS.items():
-        print(_row(name, design, int(repeats), rejections), flush=True)
+        print(_row(name, design, int(repeats), partial(rejections, permutations=99)), flush=True)
     print("\n| change | network | any gene | any pair | sum of z² | largest z |\n|---|---|---|---|---|---|")
     for name, design in CHANGES.items():
         print(_row(name, design, int(repeats), rejections, fisher_rejections), flush=True)

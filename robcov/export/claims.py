@@ -31,6 +31,14 @@ _SUPPORT = [
     "replication",
     "disputed",
 ]
+_RETEST = [
+    "gene_a",
+    "gene_b",
+    "replication",
+    "partial_correlation",
+    "second_partial_correlation",
+    "second_q_value",
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +88,11 @@ def sections(analysis: Analysis, with_groups: bool) -> Iterator[Section]:
 def _second_cohort(analysis: Analysis) -> Section:
     found = {title(method): evidence.confirm(analysis, method) for method in analysis.settings.methods}
     claims = [
-        Claim(name, each.sentence, each.edges[each.edges["replication"].isin([CONFIRMED, CONTRADICTED])])
+        Claim(
+            name,
+            each.sentence,
+            each.edges[each.edges["replication"].isin([CONFIRMED, CONTRADICTED])].filter(_RETEST),
+        )
         for name, each in found.items()
     ]
 

@@ -13,7 +13,7 @@ from robcov.plots.panel import Panel
 from robcov.plots.style import Figure, plain
 
 COLOURS = {GAINED: "#009E73", LOST: "#D98200", REVERSED: "#B04FC0", UNCHANGED: style.GREY}
-MOST_CHANGES = 300
+MOST_CHANGES = 150
 _LONGEST = 30  # letters of a group's name in a heading
 
 

@@ -20,6 +20,7 @@ from robcov.parallel import run_jobs
 # How the level is shared among the three statistics of `_Shuffles.sums`, and that of `_Shuffles.concert`.
 SHARES = np.array([0.18, 0.05, 0.55, 0.22])
 _LANDMARKS = 100
+_WILD = 4.0  # robust standard deviations
 _LARGEST_R = 0.999
 _BINS, _LARGEST_Z = 4000, 20.0
 _CELLS = 100_000  # of the correlation matrices that are made at once
@@ -108,7 +109,9 @@ def difference_test(
 def standardised(X: Floats) -> tuple[Floats, Floats]:
     """One group's values, cleaned, centred and of variance 1; and the factor that evened each sample."""
     location, scale = robust_location_scale(X)
-    cleaned = clean_samples((X - location) * reciprocal(scale))
+    # A small group's median and MAD are so noisy that its cleaning would set it apart from a large one.
+    tame = np.clip(X - location, -_WILD * scale, _WILD * scale)
+    cleaned = clean_samples((X - location - tame.mean(axis=0)) * reciprocal(tame.std(axis=0, ddof=1)))
     return unit_rows(cleaned.values.T).T * math.sqrt(np.count_nonzero(cleaned.factors)), cleaned.factors
 
 
