@@ -12,7 +12,7 @@ from robcov.plots import style
 from robcov.plots.labels import Label, gene_labels, hubs
 from robcov.plots.layout import Layout
 
-MANY_GENES = 1000  # beyond which the unconnected ones are only a haze, and are not drawn
+MOST_DRAWN = 1000  # genes, beyond which the unconnected ones are only a haze, and are not drawn
 _CROWDED = 300  # edges beyond which lines get thinner
 _FREQUENCIES, _OPACITIES = (0.5, 0.8), (0.3, 0.58, 0.9)
 
@@ -107,7 +107,7 @@ class Panel:
     def gene_sizes(self) -> Floats:
         """Diameters in pixels; 0 for a gene that is not drawn."""
         degrees = self.network.degrees
-        drawn = (degrees > 0) | (len(degrees) <= MANY_GENES)
+        drawn = (degrees > 0) | (len(degrees) <= MOST_DRAWN)
         scale = (200 / max(drawn.sum(), 200)) ** 0.35
         return np.asarray(drawn * scale * np.minimum(4.5 + 2.2 * np.sqrt(degrees), 14)).round(1)
 

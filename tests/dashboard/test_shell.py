@@ -96,7 +96,7 @@ def test_a_bad_address_opens_the_demo_and_says_so(figures):
 
 
 def test_many_unconnected_genes_are_left_out(figures, monkeypatch):
-    monkeypatch.setattr(panel, "MANY_GENES", 11)
+    monkeypatch.setattr(panel, "MOST_DRAWN", 11)
     opened(SMALL | {"view.mode": "Difference", "tuning.edges": "3"})
     figure = json.loads(figures["networks"])
     drawn = {

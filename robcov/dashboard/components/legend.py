@@ -6,7 +6,7 @@ import streamlit as st
 
 from robcov.plots import style
 from robcov.plots.labels import unnamed_groups
-from robcov.plots.panel import MANY_GENES
+from robcov.plots.panel import MOST_DRAWN
 from robcov.plots.views import Picture
 
 _MARKS = {
@@ -35,7 +35,7 @@ def show(picture: Picture) -> None:
             for group in unnamed_groups(layout)
         ]
         items += [f"{mark.character} {mark.meaning}" for mark in picture.panels[0].marks(layout)]
-        items += ["genes without a connection are not drawn"] * (len(layout.genes) > MANY_GENES)
+        items += ["genes without a connection are not drawn"] * (len(layout.genes) > MOST_DRAWN)
     items += ["fainter: found in fewer halves"] * ("frequency" in picture.networks[0].attributes)
     items.append("<em>Click a gene or a line; drag to zoom</em>")
     st.html('<p class="robcov-legend">' + "".join(f"<span>{item}</span>" for item in items) + "</p>")

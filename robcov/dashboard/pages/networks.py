@@ -24,6 +24,7 @@ from robcov.dashboard.runtime import feedback, session
 from robcov.estimators.catalogue import title
 from robcov.networks.analysis import Analysis
 from robcov.networks.known import known_sentence
+from robcov.plots.layout import MANY_GENES
 from robcov.plots.views import Picture
 from robcov.settings import RULES
 from robcov.settings.view import View
@@ -125,3 +126,6 @@ def _advise(analysis: Analysis) -> None:
             st.info(f"{name}: {crowd} are too many to read, and the weaker ones are likely noise. {fewer}.")
         for note in network.notes:
             st.caption(plain(note))
+    if n_genes > MANY_GENES and not any(each.supported(tuning.fdr).any() for each in analysis.networks):
+        st.info("The data support no direct connection among so many genes. Modules need fewer samples.")
+        st.page_link(st.Page(lambda: None, title="See the study's modules →", url_path="modules"))
