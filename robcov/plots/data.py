@@ -23,7 +23,7 @@ from robcov.studies.preparation.adjustment import quantity
 from robcov.studies.preparation.overview import Components, Tails
 
 _MAX_GROUPS, _MAX_BARS = 20, 40
-_MAX_LABEL = 24  # characters in a legend; the hover has the whole name
+_MAX_LABEL = 20  # characters in a legend; the hover has the whole name
 
 
 def _names(names: pd.Index) -> list[str]:
@@ -97,9 +97,16 @@ def components_figure(components: Components, characteristic: pd.Series | None) 
     first, second = (
         axis(f"Component {at} ({share:.0%} of variance)") for at, share in enumerate(components.shares, 1)
     )
-    # Beneath the plot, where it scrolls once it has taken three rows.
-    legend = {"orientation": "h", "x": 0, "y": 0, "yref": "container", "yanchor": "bottom", "maxheight": 66}
-    return figure(traces, 400, xaxis=first, yaxis=second, legend=legend | {"itemsizing": "constant"})
+    legend = {
+        "orientation": "h",
+        "x": 0,
+        "y": 0,
+        "yref": "container",
+        "yanchor": "bottom",
+        "itemsizing": "constant",
+    }
+    is_keyed = 1 < len(traces) <= len(PATHWAY_COLOURS)  # a longer legend would squeeze the plot
+    return figure(traces, 400, xaxis=first, yaxis=second, legend=legend, showlegend=is_keyed)
 
 
 def _shortened(label: str) -> str:

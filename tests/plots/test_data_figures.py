@@ -30,3 +30,15 @@ def test_names_stay_text():
     assert go.Figure(distributions_figure(sample_distributions(STUDY))).data[0].x[0] == "&lt;b&gt;GSM1"
     assert go.Figure(tails_figure(gene_tails(STUDY))).data[0].text[0].startswith("&lt;i&gt;")
     assert coloured_by(["<a>"] * 30)[0].name == "&lt;a&gt;"
+
+
+def test_many_or_long_names_do_not_make_a_large_legend():
+    def shown(labels):
+        return go.Figure(
+            components_figure(principal_components(STUDY), pd.Series(labels, STUDY.samples.index))
+        )
+
+    assert not shown([f"g{at % 15}" for at in range(30)]).layout.showlegend
+    long = shown([f"synovial tissue from a joint with arthritis of kind {kind}" for kind in "AB" * 15])
+    assert long.layout.showlegend
+    assert [trace.name for trace in long.data] == ["synovial t…of kind A", "synovial t…of kind B"]

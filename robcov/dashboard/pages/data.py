@@ -84,4 +84,6 @@ def _components(analysis: Analysis) -> None:
     st.plotly_chart(
         components_figure(components, samples[name] if name else None), config=_QUIET, key="components"
     )
-    st.markdown("Separate clouds are groups or batches. A lone point may be a bad array.")
+    st.markdown(
+        "Separate clouds are groups or batches. A lone point may be a bad array. Point at one to name it."
+    )
