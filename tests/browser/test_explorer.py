@@ -23,7 +23,7 @@ def test_the_first_screen_holds_the_networks_and_counts_and_a_slider_keeps_zoom_
     expect(page).to_have_url(re.compile("view.gene="))
     settle(page)
     gene = page.locator(".st-key-close-up h4").inner_text()
-    expect(plot(page, "gene")).to_be_in_viewport(ratio=0.99)
+    expect(page.locator(".st-key-close-up tbody tr").first).to_be_in_viewport()
     plot(page).scroll_into_view_if_needed()
     box = plot(page).bounding_box()
     page.mouse.move(box["x"] + 40, box["y"] + 100)

@@ -96,6 +96,6 @@ export default function ({ data, parentElement, setTriggerValue }) {
     plot.report = data.clickable ? (point) => setTriggerValue("click", { point }) : null;
     plot.spec = data.figure;
     draw(Plotly, plot);
-    if (isNew && plot.closest(".st-key-close-up")) plot.scrollIntoView({ block: "nearest", behavior: "smooth" });
+    if (isNew) plot.closest(".st-key-close-up")?.querySelector("h4")?.scrollIntoView({ block: "nearest", behavior: "smooth" });
   });
 }
