@@ -15,6 +15,7 @@ NAMES = (
     "stable_speed",
     "features",
     "large",
+    "edge_tests",
     "groups",
     "modules",
     "reading",
