@@ -11,7 +11,7 @@ from robcov import progress
 from robcov.estimators.arrays import Floats, Ints, Mask
 from robcov.estimators.inference import q_values
 from robcov.estimators.inference.residuals import unit_rows
-from robcov.estimators.pilots.weighted import clean_samples
+from robcov.estimators.pilots.weighted import PRIOR_CELLS, clean_samples
 from robcov.estimators.scaling import reciprocal, robust_location_scale
 from robcov.estimators.splits import canonical_order, subject_codes
 from robcov.networks.evidence.permutation import chance_spread, likeness, pair_weights, shuffled_labels
@@ -112,7 +112,13 @@ def standardised(X: Floats) -> tuple[Floats, Floats]:
     # A small group's median and MAD are so noisy that its cleaning would set it apart from a large one.
     tame = np.clip(X - location, -_WILD * scale, _WILD * scale)
     cleaned = clean_samples((X - location - tame.mean(axis=0)) * reciprocal(tame.std(axis=0, ddof=1)))
-    return unit_rows(cleaned.values.T).T * math.sqrt(np.count_nonzero(cleaned.factors)), cleaned.factors
+    # Evened once more, since what is left of heavy tails in only one group would look like a difference.
+    root_n = math.sqrt(np.count_nonzero(cleaned.factors))
+    values = unit_rows(cleaned.values.T).T * root_n
+    sizes = np.sqrt(((values**2).sum(axis=1) + PRIOR_CELLS) / (X.shape[1] + PRIOR_CELLS))
+    values, factors = values / sizes[:, None], cleaned.factors / sizes
+    values -= np.outer(factors, factors @ values / (factors @ factors))
+    return unit_rows(values.T).T * root_n, factors
 
 
 @dataclass(frozen=True, eq=False)
