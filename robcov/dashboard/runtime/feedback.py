@@ -25,19 +25,23 @@ _INTERVAL = 0.1
 def showing_progress(place: DeltaGenerator | None = None) -> Iterator[None]:
     """Streamlit ends an outdated run when it next draws, so showing progress also abandons the work."""
     bar = place or st.session_state["progress place"]
-    first = due = time.monotonic() + _PATIENCE
+    due, shown = time.monotonic() + _PATIENCE, None
 
     def show(task: str, fraction: float | None) -> None:
-        nonlocal due
+        nonlocal due, shown
         if (now := time.monotonic()) >= due:
             due = now + _INTERVAL
-            bar.progress(min(max(fraction or 0.0, 0.0), 1.0), plain(task))
+            state = round(100 * min(max(fraction or 0.0, 0.0), 1.0)), plain(task)
+            if state == shown:  # a slow browser that is kept redrawing never gets to the page's controls
+                st.session_state.get("progress place")  # reading the state ends an outdated run too
+            else:
+                bar.progress(*(shown := state))
 
     try:
         with progress.listening(show):
             yield
     finally:
-        if due != first:
+        if shown:
             bar.empty()
 
 
