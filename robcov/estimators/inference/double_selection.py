@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from robcov.estimators.arrays import Floats, Ints
-from robcov.estimators.inference.residuals import Residuals, unit_rows
+from robcov.estimators.inference.residuals import SHUFFLED, Residuals, most_df, unit_rows
 from robcov.estimators.scaling import rate
 from robcov.estimators.stable.neighbourhoods import fit_neighbourhoods
 from robcov.lazy import cached_property
@@ -103,13 +103,14 @@ def _regress(residuals: Residuals, ends: Ints, given: Ints, ridges: Floats) -> t
     variances = np.maximum(np.diagonal(left, axis1=-2, axis2=-1), _TINY)
     r = np.clip(left[..., 0, 1] / np.sqrt(variances.prod(axis=-1)), -1 + 1e-15, 1 - 1e-15)
 
-    unexplained = unit_rows(Y - slopes[:2].mean(axis=0).mT @ X, 1e-6)
-    variety = residuals.variety[ends].min(axis=1)
-    df = residuals.degrees_of_freedom(unexplained[:, 0], unexplained[:, 1], used[:2].mean(axis=0), variety)
     room = np.maximum(residuals.dimension - used, 1)
     ratio, plain = np.mean(r[:2] / np.sqrt(1 - r[:2] ** 2), axis=0), r[2] / np.sqrt(1 - r[2] ** 2)
     most = MOST_GAIN * plain * np.sign(ratio) * np.sqrt(room[2] / room[:2].mean(axis=0))
     ratio = np.sign(ratio) * np.clip(most, 0, np.abs(ratio))
+    first, second = unit_rows(Y - slopes[:2].mean(axis=0).mT @ X, 1e-6).swapaxes(0, 1)
+    variety, tested = residuals.variety[ends].min(axis=1), ratio / np.hypot(ratio, 1)
+    df = residuals.degrees_of_freedom(first, second, used[:2].mean(axis=0))
+    df = np.minimum(df, most_df(tested, SHUFFLED * variety))
     # The ridge leaves more of the predictor's variance to estimate its slope from.
     kept = np.array([variances[0, :, 1] / variances[2, :, 1], variances[1, :, 0] / variances[2, :, 0]])
     gain = np.maximum(np.sqrt(kept * room[2] / room[:2]).mean(axis=0), 1)

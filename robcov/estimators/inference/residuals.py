@@ -14,6 +14,7 @@ from robcov.estimators.pilots.weighted import clean_samples
 from robcov.estimators.scaling import reciprocal, robust_location_scale
 from robcov.lazy import cached_property
 
+SHUFFLED = 1.5  # times its variety is the z² that shuffling a variable could show
 _NOTHING_LEFT = 1e-7  # of a variable's length
 
 
@@ -73,11 +74,9 @@ class Residuals:
         # Variables that are skewed the same way reach large correlations more often (Wilson and Hilferty).
         skew = np.maximum(r * room * np.vecdot(first**2, first) * np.vecdot(second**2, second), 1e-6)
         df *= (6 / skew * (np.cbrt(1 + skew / 2) - 1)) ** 2
-        # z² is about −df log(1 − r²). A correlation that rests on m samples gets 3m at most, and one of
-        # variables with few distinct values no more than shuffling them could show.
-        squared = np.clip(r**2, 1e-12, 1 - LEAST_UNEXPLAINED)
-        most = np.minimum(3 * squared / np.maximum(np.vecdot(products, products), 1e-100), 1.5 * variety)
-        return np.clip(df, 0, most / -np.log1p(-squared))
+        # A correlation that rests on m samples gets a z² of 3m at most.
+        most = 3 * np.maximum(r**2, 1e-12) / np.maximum(np.vecdot(products, products), 1e-100)
+        return np.clip(df, 0, most_df(r, np.minimum(most, SHUFFLED * variety)))
 
     def _inflation(self, first: Floats, second: Floats) -> Floats | float:
         """How much more the correlation of unrelated rows varies because both differ by subject."""
@@ -91,6 +90,11 @@ class Residuals:
         """One variable's correlation with each variable, and the degrees of freedom for `p_values`."""
         row, variety = self.unit[variable], np.minimum(self.variety, self.variety[variable])
         return np.clip(self.unit @ row, -1, 1), self.degrees_of_freedom(self.unit, row, 0, variety)
+
+
+def most_df(correlations: Floats, z_squared: Floats) -> Floats:
+    """The degrees of freedom at which the correlations reach this z², which is about −df log(1 − r²)."""
+    return z_squared / -np.log1p(-np.clip(correlations**2, 1e-12, 1 - LEAST_UNEXPLAINED))
 
 
 def unit_rows(rows: Floats, least: Floats | float = _NOTHING_LEFT**2) -> Floats:

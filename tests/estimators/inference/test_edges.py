@@ -21,6 +21,7 @@ NOISE = {
     "normal": lambda rng: Observations(rng.normal(size=(30, 50))),
     "skewed": lambda rng: Observations(rng.lognormal(size=(60, 50))),
     "mostly zero": lambda rng: Observations(np.log1p(rng.poisson(0.3, (20, 50)))),
+    "single counts": lambda rng: Observations(1.0 * rng.poisson(0.1, (48, 100))),
     "two values": lambda rng: Observations(1.0 * rng.integers(2, size=(10, 50))),
     "adjusted pairs": lambda rng: centred_pairs(rng.normal(size=(40, 50))),
     "subjects": lambda rng: Observations(
