@@ -127,3 +127,11 @@ def test_the_frequency_filter_hides_edges(figures):
     opened(SMALL | {"view.frequency": "true", "view.least_frequency": "0.6", "evidence.subsamples": "20"})
     shown = [int(text.split("<br>")[-1].split()[0]) for text in headings(figures)]
     assert all(0 < count < 10 for count in shown)
+
+
+def test_many_genes_without_a_supported_connection_point_to_the_modules(figures, monkeypatch):
+    monkeypatch.setattr("robcov.dashboard.pages.networks.MANY_GENES", 11)
+    monkeypatch.setattr("robcov.estimators.network.Network.supported", lambda self, _: self.rows < 0)
+    app = opened(SMALL)
+    assert "Modules need fewer samples" in app.info[0].value
+    assert len(app.get("page_link")) == 1

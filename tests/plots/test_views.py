@@ -56,7 +56,7 @@ def test_a_saved_figure_has_the_views_headings_and_lines(mode):
             paths = [
                 each for each in axes.iterfind(".//{*}path") if style.WITHIN.lower() in each.get("style", "")
             ]
-            starts = sorted(float(path.get("d").split()[1]) for path in paths)
-            expected = np.sort(picture.layout.xy[panel.network.rows, 0])
-            assert len(starts) == len(expected)
-            assert len(starts) < 2 or np.corrcoef(starts, expected)[0, 1] > 0.99999
+            ends = sorted(float(x) for path in paths for x in path.get("d").split()[1::3])
+            expected = np.sort(picture.layout.xy[np.r_[panel.network.rows, panel.network.columns], 0])
+            assert len(ends) == len(expected)
+            assert not ends or np.corrcoef(ends, expected)[0, 1] > 0.99999
