@@ -15,8 +15,8 @@ from robcov.dashboard.runtime.address import from_query
 from robcov.dashboard.shell import PAGES
 from robcov.networks.analysis import Analysis
 from robcov.networks.cache import StageCache
-from robcov.plots.layout import pathway_layout
-from robcov.plots.network import Panel, network_figure
+from robcov.plots.networks.layout import pathway_layout
+from robcov.plots.networks.network import Panel, network_figure
 from tests.browser import driving
 
 _BARE = (

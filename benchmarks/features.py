@@ -18,8 +18,8 @@ from robcov.estimators.refit import refit_edges
 from robcov.estimators.scaling import to_correlation, with_ridge
 from robcov.export import export
 from robcov.lessons import bad_sample, chain, heavy_tails, laboratory, spoilt_study, steps, worst_entry
-from robcov.networks.centrality import gene_roles
 from robcov.networks.evidence.pathway_null import SHUFFLES, within_test
+from robcov.networks.genes.centrality import gene_roles
 from robcov.simulation import draw, edge_recovery, make_model
 
 Work = Callable[[], Any]

@@ -44,7 +44,7 @@ def _present(analysis: "Analysis", options: Namespace, view: View) -> None:
     from robcov.export.bundle import Bundle
     from robcov.export.folder import check_folder, write_folder
     from robcov.networks.evidence.summary import cohort_sentences, is_quick
-    from robcov.networks.known import known_sentence
+    from robcov.networks.genes.known import known_sentence
 
     if options.out:  # before the long work
         check_folder(options.out, Bundle(analysis, covariance=options.covariance).main_makers)

@@ -112,7 +112,7 @@ def read_analysis(options: Namespace) -> "Analysis":
     """The analysis that the flags describe."""
     from robcov.networks.analysis import Analysis
     from robcov.networks.entry import with_paths
-    from robcov.networks.gene_choice import around
+    from robcov.networks.genes.gene_choice import around
     from robcov.studies import paper
     from robcov.studies.genes.gene_sets import pasted_gene_set
 

@@ -44,7 +44,7 @@ def present_modules(analysis: "Analysis", folder: Path | None) -> None:
 
 
 def _readable(table: "pd.DataFrame") -> str:
-    from robcov.plots.labels import shortened
+    from robcov.plots.networks.labels import shortened
 
     shares = [name for name in ("halves", "cohort") if name in table]
     text = table.assign(

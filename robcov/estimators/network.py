@@ -122,6 +122,6 @@ class Network:
 
     def plot(self) -> "go.Figure":
         """The network as the dashboard draws it."""
-        from robcov.plots.network import notebook_figure
+        from robcov.plots.networks.network import notebook_figure
 
         return notebook_figure(self)

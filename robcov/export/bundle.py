@@ -18,9 +18,9 @@ from robcov.export.saved import analysis_toml, held_tables
 from robcov.lazy import cached_property
 from robcov.networks import evidence as resampled
 from robcov.networks.analysis import Analysis
-from robcov.networks.centrality import gene_roles
 from robcov.networks.counts import counts_table
-from robcov.networks.gene_choice import has_module
+from robcov.networks.genes.centrality import gene_roles
+from robcov.networks.genes.gene_choice import has_module
 from robcov.settings.view import View
 
 MAX_DENSE_GENES = 1000
@@ -131,7 +131,7 @@ class Bundle:
         return graphml(method, genes, edges)
 
     def _picture(self, kind: str) -> bytes:
-        from robcov.export.figure import network_figure  # matplotlib is slow to import
+        from robcov.export.figures.figure import network_figure
 
         return network_figure(self.analysis, kind, self.view)
 
@@ -140,7 +140,7 @@ class Bundle:
         return self._picture("svg")
 
     def _report(self) -> bytes:
-        from robcov.export.report import report
+        from robcov.export.report.page import report
 
         return report(self.analysis, self.view, self._svg, self.edges, self.findings, self.evidence_tables)
 

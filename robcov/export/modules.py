@@ -53,12 +53,12 @@ def gmt(modules: Modules) -> bytes:
 
 
 def _map(modules: Modules, kind: str) -> bytes:
-    from robcov.export.module_figures import map_file  # matplotlib is slow to import
+    from robcov.export.figures.module_figures import map_file
 
     return map_file(modules, kind)
 
 
 def _report(analysis: Analysis) -> bytes:
-    from robcov.export.report import modules_report
+    from robcov.export.report.page import modules_report
 
     return modules_report(analysis)

@@ -13,7 +13,7 @@ from pydantic import Field
 from robcov.errors import RobcovError
 from robcov.messages import brief
 from robcov.networks.analysis import Analysis
-from robcov.networks.gene_choice import has_module
+from robcov.networks.genes.gene_choice import has_module
 from robcov.settings import File, Settings
 from robcov.settings.base import Frozen
 from robcov.settings.view import View

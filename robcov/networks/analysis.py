@@ -19,7 +19,7 @@ from robcov.estimators.thresholding.rules import level_for_edges, thresholded_ne
 from robcov.lazy import cached_property
 from robcov.networks.cache import StageCache
 from robcov.networks.counts import Membership, counts_table
-from robcov.networks.gene_choice import chosen_gene_sets
+from robcov.networks.genes.gene_choice import chosen_gene_sets
 from robcov.networks.observing import observe_table
 from robcov.settings import Cohorts, Files, GeneSet, Settings
 from robcov.settings.base import Frozen
@@ -114,7 +114,7 @@ class Analysis:
 
     def neighbours(self, gene: str) -> pd.DataFrame:
         """Every other gene of the study, the closest partner first. `gene` is any of its names."""
-        from robcov.networks.partners import closest_partners
+        from robcov.networks.genes.partners import closest_partners
 
         return closest_partners(self, gene)
 

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from robcov.networks import evidence, known
+from robcov.networks import evidence
+from robcov.networks.genes import known
 from robcov.settings import Settings
 
 if TYPE_CHECKING:

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from robcov.networks.details import Pair
+from robcov.networks.genes.details import Pair
 from robcov.plots import style
 from robcov.plots.style import Figure, plain
 

@@ -10,8 +10,8 @@ import pandas as pd
 from robcov.estimators.inference import FDR
 from robcov.networks.modules.overview import Modules
 from robcov.plots import style
-from robcov.plots.labels import shortened
 from robcov.plots.module_map import short_names
+from robcov.plots.networks.labels import shortened
 from robcov.plots.style import Figure, plain
 from robcov.studies.preparation.adjustment import quantity
 

@@ -9,7 +9,7 @@ import pandas as pd
 from robcov.estimators.arrays import Floats
 from robcov.networks.evidence.confirmation import CONFIRMED, CONTRADICTED, INCONCLUSIVE, Confirmation
 from robcov.plots import style
-from robcov.plots.labels import shortened
+from robcov.plots.networks.labels import shortened
 from robcov.plots.style import Figure, axis, plain
 
 SAMPLES_SHOWN = 15

@@ -8,8 +8,8 @@ import pandas as pd
 from robcov.estimators.network import Network
 from robcov.networks.evidence.groups import GAINED, LOST, REVERSED, UNCHANGED, GroupComparison
 from robcov.plots import style
-from robcov.plots.labels import shortened
-from robcov.plots.panel import Panel
+from robcov.plots.networks.labels import shortened
+from robcov.plots.networks.panel import Panel
 from robcov.plots.style import Figure, plain
 
 COLOURS = {GAINED: "#009E73", LOST: "#D98200", REVERSED: "#B04FC0", UNCHANGED: style.GREY}

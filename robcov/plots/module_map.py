@@ -14,7 +14,7 @@ from robcov.estimators.arrays import Floats, Ints
 from robcov.networks.modules.communities import communities
 from robcov.networks.modules.overview import UNNAMED, Modules
 from robcov.plots import style
-from robcov.plots.placement import best_places
+from robcov.plots.networks.placement import best_places
 from robcov.plots.style import Figure, plain
 
 RELATED = 0.3

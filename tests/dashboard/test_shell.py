@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from robcov.plots import panel
+from robcov.plots.networks import panel
 from robcov.settings import METHODS, File
 from tests import services
 from tests.dashboard.visiting import SMALL, opened

@@ -4,8 +4,8 @@ import pytest
 
 from robcov.estimators.pilots.huber import huber_location, huber_threshold
 from robcov.estimators.scaling import robust_location_scale
-from robcov.networks.centrality import gene_roles
-from robcov.networks.details import describe_pair, difference, neighbours
+from robcov.networks.genes.centrality import gene_roles
+from robcov.networks.genes.details import describe_pair, difference, neighbours
 from robcov.networks.tuning import tuning_map
 from robcov.simulation import draw, make_model
 from tests.networks.simulated import analysis_of

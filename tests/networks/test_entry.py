@@ -17,7 +17,7 @@ from sklearn.model_selection import GridSearchCV
 
 import robcov
 from robcov.export import export, open_analysis
-from robcov.export.methods_text import methods_paragraph, sources
+from robcov.export.report.methods_text import methods_paragraph, sources
 from robcov.simulation import draw, make_model
 
 ROOT = Path(__file__).parents[2]

@@ -7,8 +7,8 @@ import pytest
 import robcov
 from robcov import RobcovError
 from robcov.networks.entry import with_paths
-from robcov.networks.known import known_sentence, known_shares
-from robcov.networks.partners import find_gene
+from robcov.networks.genes.known import known_sentence, known_shares
+from robcov.networks.genes.partners import find_gene
 from tests.networks.planted_modules import TRUTH, planted_analysis
 
 

@@ -8,13 +8,13 @@ import plotly.graph_objects as go
 
 from robcov import Analysis
 from robcov.estimators.network import Network
-from robcov.networks.details import describe_pair
+from robcov.networks.genes.details import describe_pair
 from robcov.networks.tuning import count_curve, cross_validation, tuning_map
 from robcov.plots import style
 from robcov.plots.details import gene_figure, pair_figure
-from robcov.plots.layout import arrange, pathway_layout
-from robcov.plots.matrix import matrix_figure
-from robcov.plots.network import Panel, network_figure
+from robcov.plots.networks.layout import arrange, pathway_layout
+from robcov.plots.networks.matrix import matrix_figure
+from robcov.plots.networks.network import Panel, network_figure
 from robcov.plots.tuning import loss_figure, map_figure, path_figure
 
 GENES = pd.Index(["<a href='x'>A</a>", "B", "C", "D"])

@@ -6,13 +6,21 @@ import pytest
 from scipy.spatial.distance import pdist
 
 from robcov import Analysis
-from robcov.plots.labels import gene_labels, pathway_labels
-from robcov.plots.layout import ASPECT, OTHERS, SEVERAL, arrange, force_layout, network_layout, pathway_layout
+from robcov.plots.networks.labels import gene_labels, pathway_labels
+from robcov.plots.networks.layout import (
+    ASPECT,
+    OTHERS,
+    SEVERAL,
+    arrange,
+    force_layout,
+    network_layout,
+    pathway_layout,
+)
 from tests.networks.planted_modules import TRUTH, planted_analysis
 
 
 def test_among_many_genes_springs_move_only_the_connected(monkeypatch):
-    monkeypatch.setattr("robcov.plots.layout.MAX_SPRINGS", 20)
+    monkeypatch.setattr("robcov.plots.networks.layout.MAX_SPRINGS", 20)
     analysis = Analysis().replace(source={"study": "bladder"}, tuning={"edges": 20})
     moved = (force_layout(analysis).xy != pathway_layout(analysis).xy).any(axis=1)
     np.testing.assert_array_equal(moved, sum(network.degrees for network in analysis.networks) > 0)

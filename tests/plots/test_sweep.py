@@ -5,9 +5,9 @@ import json
 import pytest
 
 from robcov import Analysis
-from robcov.plots import count_table
-from robcov.plots.sweep import sweep_arguments, sweep_json, sweep_key
-from robcov.plots.views import picture_of
+from robcov.plots.networks import count_table
+from robcov.plots.networks.sweep import sweep_arguments, sweep_json, sweep_key
+from robcov.plots.networks.views import picture_of
 from robcov.settings.view import View
 
 ANALYSIS = Analysis().replace(source={"study": "bladder"}, genes={"pathways": (), "most_variable": 16})

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from robcov import Analysis
-from robcov.export.figure import network_figure
+from robcov.export.figures.figure import network_figure
 from robcov.plots import style
-from robcov.plots.views import picture_of
+from robcov.plots.networks.views import picture_of
 from robcov.settings.view import View
 
 ANALYSIS = Analysis().replace(

@@ -13,9 +13,9 @@ from robcov.dashboard.runtime import analyses, feedback, session
 from robcov.estimators.catalogue import title
 from robcov.estimators.network import Network
 from robcov.networks.analysis import Analysis
-from robcov.networks.details import describe_pair, neighbours
 from robcov.networks.edge_columns import EDGE_COLUMNS
-from robcov.networks.gene_choice import around
+from robcov.networks.genes.details import describe_pair, neighbours
+from robcov.networks.genes.gene_choice import around
 from robcov.plots.details import gene_figure, pair_figure
 from robcov.studies.genes.identity import may_be_human
 from robcov.studies.genes.names import describe_gene

@@ -28,7 +28,7 @@ def show(analysis: Analysis, place: DeltaGenerator) -> None:
 
 
 def _choose(analysis: Analysis, name: str | None) -> None:
-    from robcov.networks.partners import find_gene
+    from robcov.networks.genes.partners import find_gene
 
     try:
         if name and name not in analysis.genes:

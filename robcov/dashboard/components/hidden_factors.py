@@ -13,9 +13,9 @@ from robcov.messages import brief
 from robcov.networks.analysis import Analysis
 from robcov.networks.factor_summary import factor_table, undamped_network
 from robcov.plots.data import factors_figure
-from robcov.plots.layout import pathway_layout
-from robcov.plots.network import network_figure
-from robcov.plots.panel import Panel
+from robcov.plots.networks.layout import pathway_layout
+from robcov.plots.networks.network import network_figure
+from robcov.plots.networks.panel import Panel
 
 _QUICK_GENES = 500  # up to which the second network is drawn unasked
 _QUALITY = {"distance": "distance from the median sample"}

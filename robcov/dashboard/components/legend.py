@@ -5,9 +5,9 @@ from html import escape
 import streamlit as st
 
 from robcov.plots import style
-from robcov.plots.labels import unnamed_groups
-from robcov.plots.panel import MOST_DRAWN
-from robcov.plots.views import Picture
+from robcov.plots.networks.labels import unnamed_groups
+from robcov.plots.networks.panel import MOST_DRAWN
+from robcov.plots.networks.views import Picture
 
 _MARKS = {
     **{"circle": "●", "square": "■", "diamond": "◆", "pentagon": "⬟", "star": "★"},

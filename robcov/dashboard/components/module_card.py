@@ -6,7 +6,7 @@ import streamlit as st
 from robcov.dashboard.components import chart, partners
 from robcov.dashboard.components.text import plain, small_table
 from robcov.estimators.inference import FDR
-from robcov.networks import gene_choice
+from robcov.networks.genes import gene_choice
 from robcov.networks.modules.associations import association_text, best_first
 from robcov.networks.modules.overview import Modules
 from robcov.networks.modules.repetition import CHANCE

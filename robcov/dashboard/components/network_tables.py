@@ -11,9 +11,9 @@ from robcov.dashboard.runtime import session
 from robcov.estimators.catalogue import title
 from robcov.estimators.network import Network
 from robcov.networks.analysis import Analysis
-from robcov.networks.centrality import gene_roles
 from robcov.networks.edge_columns import EDGE_COLUMNS
-from robcov.plots import count_table
+from robcov.networks.genes.centrality import gene_roles
+from robcov.plots.networks import count_table
 
 _COLUMNS: dict[str, Any] = {
     "method": "Method",

@@ -8,7 +8,7 @@ from robcov.dashboard.runtime import analyses, session
 from robcov.estimators.inference import FDR
 from robcov.networks.analysis import Analysis
 from robcov.networks.edge_columns import EDGE_COLUMNS
-from robcov.networks.gene_choice import N_PARTNERS
+from robcov.networks.genes.gene_choice import N_PARTNERS
 
 _SHOWN = ("correlation", "q_value")
 

@@ -11,15 +11,15 @@ from robcov.dashboard.runtime import background, session
 from robcov.networks.analysis import Analysis
 from robcov.networks.evidence.summary import QUICK_GENES
 from robcov.networks.sweep import TASK, slider_of
-from robcov.plots.sweep import can_sweep, sweep_arguments, sweep_json, sweep_key
-from robcov.plots.views import Picture
+from robcov.plots.networks.sweep import can_sweep, sweep_arguments, sweep_json, sweep_key
+from robcov.plots.networks.views import Picture
 from robcov.settings.view import View
 
 _SCRIPT = "".join(
     (files(package) / name).read_text("utf-8")
     for package, name in (("robcov.plots", "sweep.js"), ("robcov.dashboard.components.scripts", "player.js"))
 )
-_STYLE = (files("robcov.plots") / "sweep.css").read_text("utf-8")
+_STYLE = (files("robcov.plots.networks") / "sweep.css").read_text("utf-8")
 
 
 def stop_of(picture: Picture) -> dict[str, Any] | None:

@@ -14,7 +14,7 @@ from robcov.networks import evidence
 from robcov.networks.analysis import Analysis
 from robcov.networks.evidence.resampling import Replication
 from robcov.networks.evidence.summary import cohort_sentences
-from robcov.plots.views import resampled_networks
+from robcov.plots.networks.views import resampled_networks
 
 
 def is_wanted(label: str, key: Hashable) -> bool:

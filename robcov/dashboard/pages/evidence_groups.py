@@ -13,8 +13,8 @@ from robcov.networks.analysis import Analysis
 from robcov.networks.evidence.group_choice import NoComparison, chosen_groups
 from robcov.networks.evidence.groups import GroupComparison, pair_in_groups
 from robcov.plots.groups import change_key, group_panels, pair_in_groups_figure
-from robcov.plots.layout import pathway_layout
-from robcov.plots.network import network_figure
+from robcov.plots.networks.layout import pathway_layout
+from robcov.plots.networks.network import network_figure
 
 
 def show(analysis: Analysis) -> None:
@@ -95,7 +95,7 @@ def _picture(analysis: Analysis, comparison: GroupComparison) -> None:
             session.update(view=dict(zip(("gene", "partner"), analysis.genes[ends], strict=True)))
 
     def saved(kind: str) -> bytes:
-        from robcov.export.figure import panels_file  # matplotlib is slow to import
+        from robcov.export.figures.figure import panels_file
 
         return panels_file(panels, layout, kind, colours=key)
 

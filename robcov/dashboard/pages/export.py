@@ -12,7 +12,7 @@ from robcov.dashboard.controls import uploads
 from robcov.dashboard.runtime import analyses, background, feedback, session
 from robcov.errors import RobcovError
 from robcov.export.bundle import Bundle, gathered_bundle
-from robcov.export.methods_text import methods_paragraph
+from robcov.export.report.methods_text import methods_paragraph
 from robcov.export.saved import MAX_BYTES, parse_analysis
 from robcov.networks.analysis import Analysis
 from robcov.networks.evidence.summary import is_quick

@@ -9,8 +9,8 @@ from robcov.dashboard.components import chart, module_card
 from robcov.dashboard.components.text import plain
 from robcov.dashboard.controls import knowledge_controls
 from robcov.dashboard.runtime import analyses, feedback, session
-from robcov.networks import gene_choice
 from robcov.networks.analysis import Analysis
+from robcov.networks.genes import gene_choice
 from robcov.networks.modules.overview import UNNAMED, Modules
 from robcov.plots.eigengenes import heat_map_figure
 from robcov.plots.module_map import map_figure

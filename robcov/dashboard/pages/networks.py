@@ -23,9 +23,9 @@ from robcov.dashboard.controls import preparation_controls
 from robcov.dashboard.runtime import feedback, session
 from robcov.estimators.catalogue import title
 from robcov.networks.analysis import Analysis
-from robcov.networks.known import known_sentence
-from robcov.plots.layout import MANY_GENES
-from robcov.plots.views import Picture
+from robcov.networks.genes.known import known_sentence
+from robcov.plots.networks.layout import MANY_GENES
+from robcov.plots.networks.views import Picture
 from robcov.settings import RULES
 from robcov.settings.view import View
 
@@ -106,7 +106,7 @@ def _display(picture: Picture) -> None:
 
 
 def _saved(picture: Picture, kind: str) -> bytes:
-    from robcov.export.figure import picture_file  # matplotlib is slow to import
+    from robcov.export.figures.figure import picture_file
 
     return picture_file(picture, kind)
 

@@ -11,8 +11,8 @@ from robcov.estimators.catalogue import title
 from robcov.estimators.method import Sparsity
 from robcov.estimators.network import Network
 from robcov.networks.analysis import Analysis
-from robcov.networks.details import difference
 from robcov.networks.evidence.summary import QUICK_GENES, is_quick
+from robcov.networks.genes.details import difference
 from robcov.networks.tuning import count_curve, cross_validation, tuning_map
 from robcov.plots.tuning import loss_figure, map_figure, path_figure
 from robcov.settings import Tuning

@@ -154,7 +154,7 @@ def _warm() -> None:
     """Compute the first screen while the browser starts."""
     from robcov.dashboard.runtime.analyses import CACHE
     from robcov.networks.analysis import Analysis
-    from robcov.plots.layout import pathway_layout
+    from robcov.plots.networks.layout import pathway_layout
 
     analysis = Analysis(cache=CACHE)
     _ = analysis.networks, analysis.networks_equal_lambda, pathway_layout(analysis)

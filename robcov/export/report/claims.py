@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from robcov.estimators.catalogue import title
 from robcov.estimators.inference.sentences import support_sentence
-from robcov.export.figure import PAGE_WIDTH, panels_file, rendered
+from robcov.export.figures.figure import PAGE_WIDTH, panels_file, rendered
 from robcov.networks import evidence
 from robcov.networks.analysis import Analysis
 from robcov.networks.evidence.confirmation import CONFIRMED, CONTRADICTED
@@ -18,8 +18,8 @@ from robcov.networks.evidence.summary import group_finding
 from robcov.plots import style
 from robcov.plots.evidence import OUTCOME_LOOKS
 from robcov.plots.groups import change_key, group_panels
-from robcov.plots.labels import shortened
-from robcov.plots.layout import pathway_layout
+from robcov.plots.networks.labels import shortened
+from robcov.plots.networks.layout import pathway_layout
 
 _SUPPORT = [
     "gene_a",

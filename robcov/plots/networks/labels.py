@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from robcov.estimators.arrays import Ints
-from robcov.plots.layout import ASPECT, Group, Layout
+from robcov.plots.networks.layout import ASPECT, Group, Layout
 
 # Room for one letter, in the layout's units. Type of up to 1/25 of the picture's height fits.
 LETTER, LINE = 0.024, 0.046

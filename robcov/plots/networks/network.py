@@ -11,9 +11,9 @@ from robcov.estimators.catalogue import title
 from robcov.estimators.network import Network
 from robcov.networks.edge_columns import EDGE_COLUMNS
 from robcov.plots import style
-from robcov.plots.labels import Label, pathway_labels
-from robcov.plots.layout import ASPECT, Layout, network_layout
-from robcov.plots.panel import Panel as Panel
+from robcov.plots.networks.labels import Label, pathway_labels
+from robcov.plots.networks.layout import ASPECT, Layout, network_layout
+from robcov.plots.networks.panel import Panel as Panel
 from robcov.plots.style import Figure, plain
 from robcov.registry import METHODS
 

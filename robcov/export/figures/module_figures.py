@@ -8,9 +8,9 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
 from robcov.estimators.inference import FDR
-from robcov.export.figure import rendered
-from robcov.export.printed_key import INK
-from robcov.export.printed_picture import PAGE_WIDTH
+from robcov.export.figures.figure import rendered
+from robcov.export.figures.printed_key import INK
+from robcov.export.figures.printed_picture import PAGE_WIDTH
 from robcov.networks.modules.overview import Modules
 from robcov.plots import style
 from robcov.plots.eigengenes import HIGHER, LOWER, heat_map

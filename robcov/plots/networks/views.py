@@ -8,13 +8,13 @@ import numpy as np
 from robcov.estimators.arrays import Floats, Ints
 from robcov.estimators.catalogue import declaration, title
 from robcov.estimators.network import Network
-from robcov.networks.affinity import clustered_ranks
 from robcov.networks.analysis import Analysis
-from robcov.networks.details import difference
-from robcov.plots.layout import Layout, force_layout, pathway_layout
-from robcov.plots.matrix import matrix_figure
-from robcov.plots.network import network_figure
-from robcov.plots.panel import Panel
+from robcov.networks.genes.affinity import clustered_ranks
+from robcov.networks.genes.details import difference
+from robcov.plots.networks.layout import Layout, force_layout, pathway_layout
+from robcov.plots.networks.matrix import matrix_figure
+from robcov.plots.networks.network import network_figure
+from robcov.plots.networks.panel import Panel
 from robcov.plots.style import Figure
 from robcov.settings.view import View
 

@@ -8,10 +8,10 @@ import numpy as np
 
 from robcov.estimators.arrays import Floats, Ints
 from robcov.plots import style
-from robcov.plots.labels import shortened
-from robcov.plots.layout import Layout
-from robcov.plots.network import Trace, axis_names, edge_descriptions, heading_height, side_by_side
-from robcov.plots.panel import Panel
+from robcov.plots.networks.labels import shortened
+from robcov.plots.networks.layout import Layout
+from robcov.plots.networks.network import Trace, axis_names, edge_descriptions, heading_height, side_by_side
+from robcov.plots.networks.panel import Panel
 from robcov.plots.style import Figure, plain
 
 _MOST_CELLS = 250  # a side; with more genes, a cell is the mean of a block

@@ -11,11 +11,11 @@ from scipy import sparse
 from robcov.estimators.arrays import Floats, Ints
 from robcov.estimators.method import Sparsity
 from robcov.estimators.network import Network
-from robcov.networks.affinity import affinity
 from robcov.networks.analysis import Analysis
 from robcov.networks.counts import Membership
+from robcov.networks.genes.affinity import affinity
 from robcov.parallel import serial_blas
-from robcov.plots.placement import ASPECT, MARGIN, fitted, on_circle, packed, shorten_ties, sunflower
+from robcov.plots.networks.placement import ASPECT, MARGIN, fitted, on_circle, packed, shorten_ties, sunflower
 from robcov.plots.style import GREY, PATHWAY_COLOURS, PATHWAY_SYMBOLS
 from robcov.studies.preparation.selection import MOST_VARIABLE
 

@@ -9,8 +9,8 @@ import numpy as np
 from robcov.estimators.arrays import Floats, Ints, Mask
 from robcov.estimators.network import Network
 from robcov.plots import style
-from robcov.plots.labels import Label, gene_labels, hubs
-from robcov.plots.layout import Layout
+from robcov.plots.networks.labels import Label, gene_labels, hubs
+from robcov.plots.networks.layout import Layout
 
 MOST_DRAWN = 1000  # genes, beyond which the unconnected ones are only a haze, and are not drawn
 _CROWDED = 300  # edges beyond which lines get thinner

@@ -9,9 +9,9 @@ import numpy as np
 from robcov.estimators.arrays import Ints
 from robcov.networks.analysis import Analysis
 from robcov.networks.sweep import most_edges, slider_of, sweep
-from robcov.plots import count_table
-from robcov.plots.panel import Look, Panel
-from robcov.plots.views import Picture
+from robcov.plots.networks import count_table
+from robcov.plots.networks.panel import Look, Panel
+from robcov.plots.networks.views import Picture
 from robcov.settings import Tuning
 from robcov.settings.view import View
 

@@ -4,12 +4,12 @@ import re
 
 from robcov.estimators.catalogue import Configured, declaration
 from robcov.estimators.inference.sentences import AUTOMATIC, CITATIONS, methods_sentence
-from robcov.export.modules_text import citations, methods_sentences
+from robcov.export.report.modules_text import citations, methods_sentences
 from robcov.networks.analysis import Analysis
 from robcov.networks.cohorts import pooled_analyses, second_cohort
 from robcov.networks.evidence.sentences import comparison_sentences
-from robcov.networks.gene_choice import has_module
-from robcov.networks.known import STRING
+from robcov.networks.genes.gene_choice import has_module
+from robcov.networks.genes.known import STRING
 from robcov.settings import File
 from robcov.studies.demos import DEMOS
 from robcov.studies.genes.gene_sets import wikipathways

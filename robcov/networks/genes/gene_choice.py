@@ -53,7 +53,7 @@ def _derived(analysis: "Analysis", pathway: str | GeneSet) -> str | GeneSet:
 
 
 def _around(analysis: "Analysis", name: str) -> GeneSet:
-    from robcov.networks.partners import find_gene
+    from robcov.networks.genes.partners import find_gene
 
     gene = find_gene(analysis.prepared, name)
     members = gene, *analysis.neighbours(gene).index[:N_PARTNERS]

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from robcov.estimators.inference import p_values, q_values
 from robcov.messages import brief, listed, nearest, printable
-from robcov.networks.known import known_pairs, near_identical_pairs
+from robcov.networks.genes.known import known_pairs, near_identical_pairs
 from robcov.networks.modules.partition import study_profiles
 from robcov.settings import GeneSet
 from robcov.studies import PreparedStudy

@@ -12,13 +12,13 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from robcov.estimators import catalogue
-from robcov.export.printed_key import INK
-from robcov.export.printed_picture import PAGE_WIDTH, printed_networks, printed_picture
+from robcov.export.figures.printed_key import INK
+from robcov.export.figures.printed_picture import PAGE_WIDTH, printed_networks, printed_picture
 from robcov.networks.analysis import Analysis
 from robcov.plots import style
-from robcov.plots.layout import Layout
-from robcov.plots.panel import Panel
-from robcov.plots.views import Picture, picture_of
+from robcov.plots.networks.layout import Layout
+from robcov.plots.networks.panel import Panel
+from robcov.plots.networks.views import Picture, picture_of
 from robcov.settings.view import View
 
 STYLE = {

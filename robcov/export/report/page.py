@@ -6,15 +6,15 @@ import jinja2
 import pandas as pd
 
 from robcov.estimators import catalogue
-from robcov.export.claims import sections
-from robcov.export.figure import curve_figure
-from robcov.export.methods_text import methods_paragraph, module_sources, modules_paragraph, sources
-from robcov.export.module_figures import heat_map_file, map_file
-from robcov.export.slider import SCRIPT_SOURCE, slider_fragment
+from robcov.export.figures.figure import curve_figure
+from robcov.export.figures.module_figures import heat_map_file, map_file
+from robcov.export.report.claims import sections
+from robcov.export.report.methods_text import methods_paragraph, module_sources, modules_paragraph, sources
+from robcov.export.report.slider import SCRIPT_SOURCE, slider_fragment
 from robcov.export.tables import counts_tables, readable
 from robcov.networks.analysis import Analysis
-from robcov.networks.gene_choice import has_module
-from robcov.networks.known import known_sentence
+from robcov.networks.genes.gene_choice import has_module
+from robcov.networks.genes.known import known_sentence
 from robcov.settings.view import View
 
 MAX_ROWS = 200
@@ -76,7 +76,7 @@ def modules_report(analysis: Analysis) -> bytes:
 
 
 def _template() -> jinja2.Template:
-    loader, strict = jinja2.PackageLoader("robcov.export", "."), jinja2.StrictUndefined
+    loader, strict = jinja2.PackageLoader("robcov.export.report", "."), jinja2.StrictUndefined
     environment = jinja2.Environment(loader=loader, autoescape=True, undefined=strict, trim_blocks=True)
     environment.filters |= {"html": _html, "embedded": lambda svg: base64.b64encode(svg).decode()}
     environment.globals |= {"module_map": map_file, "heat_map": heat_map_file}

@@ -9,9 +9,9 @@ from matplotlib.lines import Line2D
 from robcov.estimators.arrays import Floats
 from robcov.messages import printable
 from robcov.plots import style
-from robcov.plots.labels import unnamed_groups
-from robcov.plots.layout import Layout
-from robcov.plots.panel import Mark, Panel
+from robcov.plots.networks.labels import unnamed_groups
+from robcov.plots.networks.layout import Layout
+from robcov.plots.networks.panel import Mark, Panel
 
 INK = "#1D2430"
 MARKERS = dict(zip((*style.PATHWAY_SYMBOLS, "star"), "osD^pvh*", strict=True))

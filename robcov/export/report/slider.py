@@ -9,14 +9,14 @@ import jinja2
 from robcov.networks.analysis import Analysis
 from robcov.networks.evidence.summary import QUICK_GENES
 from robcov.networks.sweep import slider_of
-from robcov.plots.labels import pathway_labels
-from robcov.plots.layout import ASPECT
-from robcov.plots.sweep import can_sweep, sweep_arguments, sweep_json
-from robcov.plots.views import Picture
+from robcov.plots.networks.labels import pathway_labels
+from robcov.plots.networks.layout import ASPECT
+from robcov.plots.networks.sweep import can_sweep, sweep_arguments, sweep_json
+from robcov.plots.networks.views import Picture
 from robcov.settings.view import View
 
-_PLOTS, _EXPORT = files("robcov.plots"), files("robcov.export")
-_SCRIPT = (_PLOTS / "sweep.js").read_text("utf-8") + (_EXPORT / "slider.js").read_text("utf-8")
+_PLOTS, _REPORT = files("robcov.plots.networks"), files("robcov.export.report")
+_SCRIPT = (_PLOTS / "sweep.js").read_text("utf-8") + (_REPORT / "slider.js").read_text("utf-8")
 
 SCRIPT_SOURCE = f"'sha256-{base64.b64encode(hashlib.sha256(_SCRIPT.encode()).digest()).decode()}'"
 """For the page's `script-src`: it allows the slider's script, and no other."""
@@ -29,7 +29,7 @@ def slider_fragment(analysis: Analysis, view: View) -> str:
         most = max(map(len, analysis.networks)) + 1
     picture, tuning = Picture(analysis, plain, analysis.networks), analysis.settings.tuning
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
-    return environment.from_string((_EXPORT / "slider.html").read_text("utf-8")).render(
+    return environment.from_string((_REPORT / "slider.html").read_text("utf-8")).render(
         panels=picture.panels,
         layout=picture.layout,
         pathways=pathway_labels(picture.layout),

@@ -15,13 +15,14 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, Rectangle
 
 from robcov.estimators.arrays import Floats
-from robcov.export.printed_key import KINDS, MARKERS, full_key, matrix_key, network_key, sign
+from robcov.export.figures.printed_key import KINDS, MARKERS, full_key, matrix_key, network_key, sign
 from robcov.messages import printable
-from robcov.plots import matrix, style
-from robcov.plots.labels import pathway_labels
-from robcov.plots.layout import ASPECT, Layout
-from robcov.plots.panel import Panel
-from robcov.plots.views import Picture
+from robcov.plots import style
+from robcov.plots.networks import matrix
+from robcov.plots.networks.labels import pathway_labels
+from robcov.plots.networks.layout import ASPECT, Layout
+from robcov.plots.networks.panel import Panel
+from robcov.plots.networks.views import Picture
 
 PAGE_WIDTH = 7.1  # inches
 _HEADING, _KEY_ROW = 0.5, 0.125  # inches
