@@ -16,8 +16,10 @@ PAGE = """
 from streamlit.testing.v1 import AppTest
 from robcov.dashboard.components import chart
 chart._mount = lambda key, data, **_: print(data)
+import robcov
+_, gene, partner = robcov.Analysis().network("relevance").edges.iloc[0, :3]
 app = AppTest.from_file("app.py", default_timeout=200)
-app.query_params.update({"methods": '["relevance","clipped"]', "view.gene": "TLR2", "view.partner": "TLR4"})
+app.query_params.update({"methods": '["relevance","clipped"]', "view.gene": gene, "view.partner": partner})
 app.session_state["more options"] = app.session_state["edge table"] = True
 assert not app.run().exception and not app.error
 assert app.number_input(key="pilot.clip").value == 3 and "rank" in app.dataframe[0].value

@@ -17,7 +17,10 @@ from robcov.settings.view import View
 
 _SCRIPT = "".join(
     (files(package) / name).read_text("utf-8")
-    for package, name in (("robcov.plots", "sweep.js"), ("robcov.dashboard.components.scripts", "player.js"))
+    for package, name in (
+        ("robcov.plots.networks", "sweep.js"),
+        ("robcov.dashboard.components.scripts", "player.js"),
+    )
 )
 _STYLE = (files("robcov.plots.networks") / "sweep.css").read_text("utf-8")
 
