@@ -2,6 +2,7 @@
 
 import sys
 from argparse import Namespace
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,7 @@ from robcov.cli.modules import present_modules
 from robcov.cli.terminal import note, show, showing_progress
 from robcov.cluster import using_cluster
 from robcov.errors import RobcovError
+from robcov.networks import evidence
 from robcov.settings.view import View
 
 if TYPE_CHECKING:
@@ -40,49 +42,71 @@ def run(options: Namespace) -> None:
 
 
 def _present(analysis: "Analysis", options: Namespace, view: View) -> None:
-    from robcov.estimators.inference.sentences import support_sentence
-    from robcov.export.bundle import Bundle
-    from robcov.export.folder import check_folder, write_folder
-    from robcov.networks.evidence.summary import cohort_sentences, is_quick
-    from robcov.networks.genes.known import known_sentence
+    if options.out:
+        from robcov.export.bundle import Bundle
+        from robcov.export.folder import check_folder, write_folder
 
-    if options.out:  # before the long work
-        check_folder(options.out, Bundle(analysis, covariance=options.covariance).main_makers)
+        check_folder(
+            options.out, Bundle(analysis, covariance=options.covariance).main_makers
+        )  # before the work
     with using_cluster(options.scheduler):
-        with showing_progress():
-            notes = _table_notes(analysis)
-        for text in notes:
-            note(text)
-        with showing_progress():
-            tables = _counts(analysis, options.covariance)
-        for text in (text for network in analysis.networks for text in network.notes):
-            note(text)
-        show("\n\n".join(tables))
-        for each in analysis.networks:
-            note(f"{each.method}: {support_sentence(each, analysis.settings.tuning.fdr)}")
-        if (
-            len(analysis.genes) > 200
-            and not (analysis.edges["q_value"] <= analysis.settings.tuning.fdr).any()
-        ):
-            note("Modules need fewer samples than direct connections do. Try `robcov modules` on this study.")
-        if known := known_sentence(analysis):
-            note(known)
-
-        evidence = options.evidence
-        if evidence is None and analysis.settings.evidence.group:
-            evidence = True  # the groups are compared as part of it
-        if evidence is None and options.out and not (evidence := is_quick(analysis)):
-            note("The evidence is left out, as it takes long at this size. Add --evidence to get it.")
-        bundle = Bundle(analysis, bool(evidence), options.covariance, options.out, view)
-        with showing_progress():
-            methods = analysis.settings.methods
-            findings = bundle.findings or {method: cohort_sentences(analysis, method) for method in methods}
-        if any(findings.values()):
-            show("".join(f"\n{method}: {each}" for method in findings for each in findings[method]))
+        _tell(note, partial(_table_notes, analysis))
+        _tell(show, lambda: ["\n\n".join(_counts(analysis, options.covariance))])
+        _tell(note, partial(_network_notes, analysis))
+        resampled = _wants_evidence(analysis, options)
+        _tell(show, partial(_findings, analysis, resampled))
         if options.out:
             with showing_progress():
-                names = write_folder(options.out, bundle.makers)
+                names = write_folder(
+                    options.out, Bundle(analysis, resampled, options.covariance, options.out, view).makers
+                )
             note(f"Wrote {len(names)} files to {options.out}. Begin with report.html.")
+
+
+def _tell(say: Callable[[str], None], work: Callable[[], list[str]]) -> None:
+    """The progress bar must be gone before anything is printed."""
+    with showing_progress():
+        lines = work()
+    for line in lines:
+        say(line)
+
+
+def _wants_evidence(analysis: "Analysis", options: Namespace) -> bool:
+    if options.evidence is not None:
+        return options.evidence
+    if analysis.settings.evidence.group:  # the groups are compared as part of it
+        return True
+    if options.out and not evidence.is_quick(analysis):
+        note("The evidence is left out, as it takes long at this size. Add --evidence to get it.")
+        return False
+    return bool(options.out)
+
+
+def _findings(analysis: "Analysis", resampled: bool) -> list[str]:
+    from robcov.networks.evidence.summary import cohort_sentences
+
+    found = (
+        evidence.evidence_summary(analysis)
+        if resampled
+        else {method: cohort_sentences(analysis, method) for method in analysis.settings.methods}
+    )
+    lines = [f"{method}: {sentence}" for method in found for sentence in found[method]]
+    return ["", *lines] if lines else []
+
+
+def _network_notes(analysis: "Analysis") -> list[str]:
+    from robcov.estimators.inference.sentences import support_sentence
+    from robcov.networks.genes.known import known_sentence
+    from robcov.plots.networks.layout import MANY_GENES
+
+    networks, fdr = analysis.networks, analysis.settings.tuning.fdr
+    notes = [text for network in networks for text in network.notes]
+    notes += [f"{network.method}: {support_sentence(network, fdr)}" for network in networks]
+    if len(analysis.genes) > MANY_GENES and not any(network.supported(fdr).any() for network in networks):
+        notes.append(
+            "Modules need fewer samples than direct connections do. Try `robcov modules` on this study."
+        )
+    return [*notes, *filter(None, [known_sentence(analysis)])]
 
 
 def _table_notes(analysis: "Analysis") -> list[str]:

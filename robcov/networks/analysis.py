@@ -142,7 +142,7 @@ class Analysis:
     @property
     def notes(self) -> tuple[str, ...]:
         """What was done to the study, in sentences."""
-        return *self.table.notes, *getattr(self.observations, "notes", ())
+        return *self.table.notes, *self.observations.notes
 
     def fit(self, method: str) -> Fit:
         return self.cache.call(_fit, Configured.of(method, self.settings), self.observations)
