@@ -14,7 +14,7 @@ from robcov.estimators.aclime.reference import projection_as_printed
 from robcov.estimators.pilots.huber import huber_moments, huber_threshold
 from robcov.estimators.pilots.named import aclime_input
 from robcov.estimators.projection.max_norm import GAP, certified_projection
-from robcov.networks.evidence.summary import selection_frequency
+from robcov.networks.evidence import selection_frequency
 from robcov.parallel import serial_blas, using_cores
 
 

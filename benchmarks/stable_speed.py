@@ -58,7 +58,8 @@ def preparation() -> Comparison:
     def observed(correct: bool) -> float:
         chosen = [GeneSet(name="set", genes=tuple(genes[:200]))]
         return best_time(
-            lambda: observe_table(select_genes(prepare(study, Preparation(correct=correct)), chosen))
+            lambda: observe_table(select_genes(prepare(study, Preparation(correct=correct)), chosen)),
+            budget=4,  # the first run also loads the genes' names
         )[0]
 
     return Comparison(
