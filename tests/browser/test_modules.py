@@ -42,6 +42,8 @@ def test_an_alias_leads_to_a_genes_partners_its_network_and_by_keyboard_to_an_ed
 
     click(page, "Draw its network")
     neighbour = page.locator(".st-key-neighbours").get_by_role("button").first
+    neighbour.wait_for()
+    settle(page)
     name = neighbour.inner_text()
     card = page.locator(".st-key-close-up")
     assert card.locator(".robcov-rows").evaluate_all(

@@ -87,7 +87,11 @@ def _neighbours(gene: str, networks: Sequence[Network]) -> None:
         for partner, edge in table.iterrows()
     ]
     header = ["Neighbour", *(each.title for each in columns.values()), "Methods", ""]
-    button_table.show("neighbours", "Connections", header, rows, lambda partner: choose([gene, partner]))
+
+    def open_edge(partner: str) -> None:  # not `choose`, which would close it if the press came twice
+        session.update(view={"gene": gene, "partner": partner})
+
+    button_table.show("neighbours", "Connections", header, rows, open_edge)
 
 
 def _identity(symbol: str, organism: str) -> str:
