@@ -5,13 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Self
 
-import numpy as np
 import pandas as pd
 
 from robcov.estimators.arrays import Floats, Ints
 from robcov.estimators.inference import FDR, edge_evidence
 from robcov.estimators.inference.sentences import NOTHING_AT_LAM, why_nothing
-from robcov.estimators.network import Network
+from robcov.estimators.network import Network, pair_codes
 from robcov.estimators.observations import Observations
 from robcov.estimators.refit import refit_edges
 from robcov.settings import Tuning
@@ -74,7 +73,7 @@ class Fit(ABC):
     def codes(self, sparsity: Sparsity) -> Ints:
         """The network's `codes`, without the cost of its weights."""
         chosen = self.select(sparsity)
-        return chosen.rows.astype(np.int64) * len(self.definite) + chosen.columns
+        return pair_codes(chosen.rows, chosen.columns, len(self.definite))
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,11 @@ if TYPE_CHECKING:
     import plotly.graph_objects as go
 
 
+def pair_codes(rows: Ints, columns: Ints, n_genes: int) -> Ints:
+    """One number an edge, so that sets of edges can be compared."""
+    return rows.astype(np.int64) * n_genes + columns
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Network:
     """Edge i joins `genes[rows[i]]` and `genes[columns[i]]`, with `rows[i] < columns[i]`.
@@ -68,8 +73,7 @@ class Network:
 
     @property
     def codes(self) -> Ints:
-        """One number an edge, so that sets of edges can be compared."""
-        return self.rows.astype(np.int64) * len(self.genes) + self.columns
+        return pair_codes(self.rows, self.columns, len(self.genes))
 
     @cached_property
     def degrees(self) -> Ints:

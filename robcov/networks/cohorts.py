@@ -14,6 +14,7 @@ from robcov.settings.cohorts import as_cohort
 from robcov.studies import PreparedStudy, Study
 from robcov.studies.preparation.pooling import pooled
 from robcov.studies.preparation.renaming import renamed
+from robcov.studies.preparation.samples import tells_samples_apart
 
 
 def second_cohort(analysis: Analysis) -> Analysis | None:
@@ -128,8 +129,7 @@ def _check_apart(first: PreparedStudy, second: PreparedStudy) -> None:
 def _fingerprints(study: PreparedStudy) -> dict[object, str]:
     stored = study.study.expression.loc[study.samples.index]
     values = np.sort(stored.to_numpy(), axis=1)
-    # Among a few genes with whole numbers, two samples can be equal by chance.
-    is_telling = values.shape[1] >= 50 or bool(np.any(np.modf(values)[0] > 0))
+    is_telling = tells_samples_apart(values)
     return {
         hash(row.tobytes()) if is_telling else object(): name
         for row, name in zip(values, stored.index, strict=True)

@@ -21,11 +21,6 @@ def observe_genes(prepared: PreparedStudy, genes: Sequence[str], strength: float
     return observe(prepared.measurements(list(genes)), strength)
 
 
-def observe_study(prepared: PreparedStudy, strength: float = 1.0) -> Observations:
-    """All expressed genes, which show the factors themselves. A `strength` of 0.5 halves the damping."""
-    return observe(prepared.measurements(), strength)
-
-
 def _hidden_factors(measured: Measurements) -> HiddenFactors | None:
     """The factors among the good samples, or None where none are sought."""
     if measured.reference is None or measured.reference.shape[1] < MIN_REFERENCE or not measured.good.any():

@@ -8,7 +8,7 @@ import numpy as np
 from robcov import progress
 from robcov.estimators.inference import edge_evidence
 from robcov.estimators.method import Selection, Sparsity
-from robcov.estimators.network import Network
+from robcov.estimators.network import Network, pair_codes
 from robcov.networks.analysis import Analysis
 from robcov.settings import Tuning
 
@@ -86,4 +86,4 @@ def sweep(analysis: Analysis, most: int) -> Iterator[tuple[Analysis, list[Networ
 
 
 def _codes(selection: Selection, n_genes: int) -> np.ndarray:
-    return selection.rows.astype(np.int64) * n_genes + selection.columns
+    return pair_codes(selection.rows, selection.columns, n_genes)

@@ -43,6 +43,11 @@ def sample_groups(study: Study) -> dict[tuple[str, str], int]:
     }
 
 
+def tells_samples_apart(values: np.ndarray) -> bool:
+    """Among a few genes with whole numbers, two samples can be equal by chance."""
+    return values.shape[1] >= 50 or bool(np.any(np.modf(values)[0] > 0))
+
+
 def chosen_samples(study: Study, preparation: Preparation) -> tuple[np.ndarray, list[str]]:
     """Positions of the samples to analyse, and sentences on those left out."""
     names, notes = study.samples.index, []
@@ -70,8 +75,7 @@ def chosen_samples(study: Study, preparation: Preparation) -> tuple[np.ndarray, 
     present = np.isfinite(stored).sum(axis=1)
     empty = (present < np.median(present) / 2) | ~((stored > 0) | (stored < 0)).any(axis=1)
     leave_out(empty, "with few or no values")
-    # Among a few genes with whole numbers, two samples can be equal by chance.
-    if preparation.duplicates == "drop" and (stored.shape[1] >= 50 or np.any(np.modf(stored)[0] > 0)):
+    if preparation.duplicates == "drop" and tells_samples_apart(stored):
         digests = pd.Series([hashlib.sha256(row.tobytes()).digest() for row in stored], names)[kept]
         leave_out(
             names.isin(digests.index[digests.sort_index().duplicated()[digests.index]]), "equal to another"
