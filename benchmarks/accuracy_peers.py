@@ -5,10 +5,10 @@ from scipy.special import ndtri
 from scipy.stats import rankdata
 from sklearn.covariance import ledoit_wolf
 
+from benchmarks.peers import partial_correlation
 from robcov import HuberCovariance
 from robcov.estimators.arrays import Floats, Mask
 from robcov.estimators.pilots.named import aclime_input
-from robcov.estimators.scaling import partial_correlation
 from robcov.simulation import strongest_edges
 
 PENALTIES = (0.7, 0.5, 0.35, 0.25, 0.17, 0.1, 0.05, 0.025)

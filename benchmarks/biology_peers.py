@@ -8,8 +8,8 @@ from scipy.special import ndtri
 from scipy.stats import rankdata
 
 from benchmarks.accuracy_peers import graphical_lasso
+from benchmarks.peers import partial_correlation
 from robcov.estimators.arrays import Floats
-from robcov.estimators.scaling import partial_correlation
 
 PENALTIES = (0.5, 0.3)
 

@@ -15,9 +15,9 @@ import numpy as np
 from benchmarks.biology_studies import DESIGN, HELD_OUT, real_study
 from benchmarks.error_designs import SIMULATED, Case, Design, on_study
 from benchmarks.error_peers import debiased_lasso, genenet
+from benchmarks.peers import partial_correlation
 from robcov.estimators.arrays import Floats, Mask
 from robcov.estimators.inference import FDR, edge_evidence, supported_pairs
-from robcov.estimators.scaling import partial_correlation
 
 SEED = 2018
 MOST_FALSE = 0.07

@@ -4,7 +4,7 @@ import highspy
 import numpy as np
 from scipy import sparse
 
-from robcov.estimators.scaling import rate
+from robcov.estimators.scaling import rate, to_correlation
 
 
 class Highs:
@@ -59,3 +59,10 @@ def numpy_huber_moments(X: np.ndarray, h: float) -> np.ndarray:
                 break
         moments[u, v] = moments[v, u] = mu
     return moments
+
+
+def partial_correlation(precision: np.ndarray) -> np.ndarray:
+    """−ω_uv / √(ω_uu ω_vv), with ones on the diagonal."""
+    partial = 0.0 - to_correlation(precision)[0]
+    np.fill_diagonal(partial, 1.0)
+    return partial

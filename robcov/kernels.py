@@ -10,6 +10,7 @@ from zlib import crc32
 
 import numba
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numba.extending import is_jitted
 
 # Sums may be reordered, so that they use vector instructions; infinities and NaN keep their meaning.
@@ -37,6 +38,12 @@ class _Cache(FunctionCache):
         steps = filter(is_jitted, self._py_func.__globals__.values())
         files = sorted({inspect.getfile(each.py_func) for each in steps})
         return *super()._index_key(signature, codegen), *(crc32(Path(file).read_bytes()) for file in files)
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """Compiled code needs only the runtime. numba would first import all of its compiler."""
+        rtsys.initialize(context)
+        with suppress(OSError):
+            return self._load_overload(signature, context)
 
     def save_overload(self, signature: Any, result: Any) -> None:
         try:

@@ -6,9 +6,9 @@ DECLARATIONS = {
     "median-of-means": "pilots.median_of_means:MEDIAN_OF_MEANS",
     "kendall": "pilots.rank:KENDALL",
     "spearman": "pilots.rank:SPEARMAN",
-    "trimmed": "pilots.trimmed.estimator:TRIMMED",
+    "trimmed": "pilots.trimmed.pilot:TRIMMED",
     "weighted": "pilots.weighted:WEIGHTED",
-    "stable": "stable.estimator:STABLE",
+    "stable": "stable.fit:STABLE",
 }
 METHODS = tuple(DECLARATIONS)
 PILOTS = tuple(name for name, place in DECLARATIONS.items() if place.startswith("pilots."))

@@ -7,8 +7,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from robcov.dashboard.components import chart
-from robcov.dashboard.runtime import history
+from robcov.dashboard.runtime import history, plotly_script
 
 _STYLE = f"<style>{Path(__file__).with_name('shell.css').read_text(encoding='utf-8')}</style>"
 _LOGO = Path(__file__).with_name("logo.svg").read_text(encoding="utf-8")
@@ -46,10 +45,11 @@ LESSONS = [page for page in PAGES if page.section]
 
 
 def main() -> None:
-    history.begin()
+    history.link()
+    scripts = f'<span id="robcov-scripts"></span><script>{plotly_script.loader()}{history.SCRIPT}</script>'
+    st.html(scripts + _STYLE, unsafe_allow_javascript=True)
     st.set_page_config(page_icon=_ICON, layout="wide", initial_sidebar_state=290)
     st.logo(_LOGO, size="large")
-    st.html(_STYLE)
     sections: dict[str, list] = {}
     for page in PAGES:
         sections.setdefault(page.section, []).append(
@@ -65,16 +65,14 @@ def main() -> None:
     st.set_page_config(page_title=f"{current.title} · robcov")
     st.session_state["progress place"] = st.container(key="progress").empty()
     # Drawn here, outside the page, so that the sidebar's widgets outlive a change of page.
-    if any(page.title == current.title and not page.section for page in PAGES):
-        chart.preload()
-        if not _prepare_analysis():
-            return
-    current.run()
+    is_lesson = any(page.title == current.title for page in LESSONS)
+    if is_lesson or _prepare_analysis():
+        current.run()
 
 
 def _prepare_analysis() -> bool:
     """Draw the sidebar and compute what it asks for. False if there is no analysis to show."""
-    status = st.empty()
+    status = st.container()  # `st.empty` would take a field away in each run, and with it an upload under way
     if "settings" not in st.session_state:
         st.session_state["progress place"].progress(
             0.0, "Starting. The very first start also compiles the solver."

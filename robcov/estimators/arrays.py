@@ -5,11 +5,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator
-from sklearn.utils.validation import validate_data
 
 from robcov.errors import RobcovError
-from robcov.gaps import completed
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -19,26 +16,6 @@ Mask = NDArray[np.bool_]
 def peak_bytes(n_samples: int, n_variables: int) -> int:
     """The memory that one fit needs at most: some fifteen p × p matrices, and five copies of the data."""
     return 8 * (15 * n_variables**2 + 5 * n_samples * n_variables)
-
-
-def checked_samples(
-    estimator: BaseEstimator,
-    X: ArrayLike,
-    *,
-    min_samples: int = 2,
-    groups: ArrayLike | None = None,
-    reset: bool = True,
-    keep_variances: bool = False,
-) -> Floats:
-    """Samples × variables as finite floats; records the column names on `estimator`.
-
-    NaN and masked cells are missing, and are drawn from what was observed.
-    """
-    if isinstance(X, np.ma.MaskedArray):
-        X = np.ma.filled(X.astype(np.float64), np.nan)
-    options = {"ensure_min_samples": min_samples, "ensure_all_finite": "allow-nan", "reset": reset}
-    values = validate_data(estimator, X, dtype=np.float64, order="C", **options)
-    return completed(values, groups, keep_variances=keep_variances)
 
 
 def checked_symmetric(matrix: ArrayLike, name: str) -> Floats:

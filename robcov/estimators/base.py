@@ -1,18 +1,19 @@
-"""What the estimator classes share: a score on unseen samples, and the network with the variables' names."""
+"""What the estimator classes share: checked input, a score on unseen samples, and a network with names."""
 
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted
+from sklearn.utils.validation import check_is_fitted, validate_data
 
-from robcov.estimators.arrays import Floats, Ints, checked_samples
+from robcov.estimators.arrays import Floats, Ints
 from robcov.estimators.network import Network
+from robcov.estimators.refit import precision_loss
 from robcov.estimators.scaling import reciprocal, robust_location_scale
+from robcov.gaps import completed
 
 _CLIP = 4.0  # standard deviations
 
@@ -46,7 +47,21 @@ class Estimator(BaseEstimator):
         self.adjacency_ = self.network_.matrix(True)
 
 
-def precision_loss(precision: Floats, held_out: Floats) -> float:
-    """½ tr(ΩΣΩ) − tr(Ω), a variable: least at Ω = Σ⁻¹, and defined where Ω is indefinite."""
-    omega = sparse.csr_array(precision)
-    return float((omega @ omega).multiply(held_out).sum() / 2 - omega.trace()) / len(precision)
+def checked_samples(
+    estimator: BaseEstimator,
+    X: ArrayLike,
+    *,
+    min_samples: int = 2,
+    groups: ArrayLike | None = None,
+    reset: bool = True,
+    keep_variances: bool = False,
+) -> Floats:
+    """Samples × variables as finite floats; records the column names on `estimator`.
+
+    NaN and masked cells are missing, and are drawn from what was observed.
+    """
+    if isinstance(X, np.ma.MaskedArray):
+        X = np.ma.filled(X.astype(np.float64), np.nan)
+    options = {"ensure_min_samples": min_samples, "ensure_all_finite": "allow-nan", "reset": reset}
+    values = validate_data(estimator, X, dtype=np.float64, order="C", **options)
+    return completed(values, groups, keep_variances=keep_variances)

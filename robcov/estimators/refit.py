@@ -156,3 +156,9 @@ def _refit_connected(fitted: Floats, ends: Ints, tolerance: float) -> tuple[Floa
             return (-slopes * diagonal[variables])[np.argsort(order)].reshape(2, -1).mean(axis=0), diagonal
         progress.report("Refitting the partial correlations")
     raise RobcovError("The network is too dense to refit on these data. Choose fewer edges or a larger λ.")
+
+
+def precision_loss(precision: Floats, held_out: Floats) -> float:
+    """½ tr(ΩΣΩ) − tr(Ω), a variable: least at Ω = Σ⁻¹, and defined where Ω is indefinite."""
+    omega = sparse.csr_array(precision)
+    return float((omega @ omega).multiply(held_out).sum() / 2 - omega.trace()) / len(precision)

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+import pandas as pd
 
 from robcov.estimators.arrays import Floats, check_number
 
@@ -18,6 +19,11 @@ def rate(n_samples: int, n_features: int, epsilon: float = 2.0) -> float:
 def column_medians(X: Floats) -> Floats:
     ordered = np.sort(X.T)  # several times as fast as np.median
     return (ordered[:, (len(X) - 1) // 2] + ordered[:, len(X) // 2]) / 2
+
+
+def column_ranks(X: Floats) -> Floats:
+    """From 1; tied values share their mean rank."""
+    return pd.DataFrame(X).rank().to_numpy()  # scipy.stats takes a third of a second to import
 
 
 def robust_location_scale(X: Floats) -> tuple[Floats, Floats]:
@@ -49,10 +55,3 @@ def to_correlation(covariance: Floats) -> tuple[Floats, Floats]:
 def with_ridge(matrix: Floats, n_samples: int) -> Floats:
     """The matrix plus I/n, which makes a semidefinite one definite."""
     return matrix + np.eye(len(matrix)) / n_samples
-
-
-def partial_correlation(precision: Floats) -> Floats:
-    """−ω_uv / √(ω_uu ω_vv), with ones on the diagonal."""
-    partial = 0.0 - to_correlation(precision)[0]
-    np.fill_diagonal(partial, 1.0)
-    return partial

@@ -2,17 +2,17 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.stats import rankdata
 
 from robcov.errors import RobcovError
 from robcov.estimators.arrays import Floats, Ints, Mask
+from robcov.estimators.scaling import column_ranks
 from robcov.hashing import scramble
 
 
 def canonical_order(X: Floats) -> Ints:
     """An order of the rows that depends on ranks alone: not on units, nor on the order of rows or columns."""
     # Twice a rank's distance from the middle is a whole number, which a column's sign does not change.
-    doubled = 2 * rankdata(X, axis=0)
+    doubled = 2 * column_ranks(X)
     distances, signed = np.abs(doubled - len(X) - 1).astype(np.uint64), doubled.astype(np.uint64)
     columns = scramble(scramble(distances).sum(axis=0))
     rows = scramble(distances + columns).sum(axis=1)

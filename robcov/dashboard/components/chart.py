@@ -5,34 +5,14 @@
 
 import json
 from collections.abc import Callable
-from functools import cache
 from importlib.resources import files
 from typing import Any
 
 import streamlit as st
-from streamlit.components.v1 import declare_component
 
 _PARTS = files("robcov.dashboard.components.scripts")
 _SCRIPT = "".join((_PARTS / name).read_text("utf-8") for name in ("fitting.js", "picking.js", "chart.js"))
 _STYLE = (_PARTS / "chart.css").read_text("utf-8")
-
-
-@cache
-def _plotly_address() -> str:
-    """Have Streamlit serve the plotly.js that comes with the Python package."""
-    folder = declare_component("plotly", path=str(files("plotly") / "package_data"))
-    parts = (st.get_option("server.baseUrlPath").strip("/"), "component", folder.name, "plotly.min.js")
-    return "/" + "/".join(filter(None, parts))
-
-
-def _mount(key: str, data: dict[str, Any], **callbacks: Any) -> None:
-    component = st.components.v2.component("robcov_chart", js=_SCRIPT, css=_STYLE, isolate_styles=False)
-    component(key=key, data={"plotly": _plotly_address(), "name": key, **data}, **callbacks)
-
-
-def preload() -> None:
-    """Let the browser load Plotly while the server computes."""
-    _mount("plotly-loader", {})
 
 
 def show(figure: dict[str, Any], key: str, alt: str, clicked: Callable[[Any], object] | None = None) -> None:
@@ -52,4 +32,6 @@ def show(figure: dict[str, Any], key: str, alt: str, clicked: Callable[[Any], ob
             clicked(event["point"])
 
     spec = json.dumps(figure, separators=(",", ":"), default=lambda array: array.tolist())
-    _mount(key, {"figure": spec, "alt": alt, "clickable": bool(clicked)}, on_click_change=on_click)
+    data = {"name": key, "figure": spec, "alt": alt, "clickable": bool(clicked)}
+    component = st.components.v2.component("robcov_chart", js=_SCRIPT, css=_STYLE, isolate_styles=False)
+    component(key=key, data=data, on_click_change=on_click)

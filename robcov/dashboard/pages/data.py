@@ -1,9 +1,10 @@
 """The Data page: what the study is, what was done to it, and whether robustness matters for it."""
 
+import pandas as pd
 import streamlit as st
 
-from robcov.dashboard.components import hidden_factors
-from robcov.dashboard.components.text import plain
+from robcov.dashboard.components import chart, hidden_factors
+from robcov.dashboard.components.text import plain, small_table
 from robcov.dashboard.controls import preparation_controls, rename_controls
 from robcov.dashboard.runtime import analyses, session
 from robcov.networks.analysis import Analysis
@@ -11,7 +12,6 @@ from robcov.plots.data import components_figure, distributions_figure, tails_fig
 from robcov.studies.preparation.overview import gene_tails, principal_components, sample_distributions
 
 _SHORT_ABSTRACT = 400  # characters
-_QUIET = {"displayModeBar": False}
 
 
 def show(shown: Analysis) -> None:
@@ -36,13 +36,12 @@ def show(shown: Analysis) -> None:
         st.container(height=40, border=False, vertical_alignment="center").markdown(
             "**How heavy are the tails?**"
         )
-        st.plotly_chart(tails_figure(tails), config=_QUIET, key="tails")
+        chart.show(tails_figure(tails), "tails", "Each gene's kurtosis, beside that of normal data")
         st.markdown(plain(tails.sentence))
     st.markdown("**Each sample's distribution**")
     quantiles = analysis.cache.call(sample_distributions, analysis.prepared)
-    st.plotly_chart(
-        distributions_figure(quantiles, analysis.prepared.bad_samples), config=_QUIET, key="distributions"
-    )
+    boxes = distributions_figure(quantiles, analysis.prepared.bad_samples)
+    chart.show(boxes, "distributions", "The distribution of each sample's values")
     st.markdown(
         "Boxes span the middle half of the genes, whiskers the middle 90%. An odd one out is suspect."
     )
@@ -50,20 +49,26 @@ def show(shown: Analysis) -> None:
     hidden_factors.show(shown)
 
     st.subheader("Genes found", anchor=False)
-    st.dataframe(table.coverage)
+    small_table("", ["Pathway", *table.coverage.columns.str.capitalize()], table.coverage.itertuples())
     if len(table.lost):
-        st.expander(f"The {len(table.lost):,} that were lost, and why").dataframe(table.lost, hide_index=True)
+        _folded(f"The {len(table.lost):,} that were lost, and why", "lost", table.lost)
     if dropped := analysis.prepared.dropped:
-        label = f"The {len(dropped):,} of the whole study that were left out"
-        if (every := st.expander(label, key="left out", on_change="rerun")).open:
-            every.dataframe({"gene": list(dropped), "step": list(dropped.values())}, hide_index=True)
+        every = pd.DataFrame({"gene": list(dropped), "step": list(dropped.values())})
+        _folded(f"The {len(dropped):,} of the whole study that were left out", "left out", every)
     st.subheader("Preparation", anchor=False)
     st.markdown("\n".join(f"- {plain(note)}" for note in analysis.notes))
     preparation_controls.values(analysis)
     st.subheader("Samples", anchor=False)
     samples = analysis.prepared.study.samples.astype(object).fillna("")
     samples["in the analysis"] = samples.index.isin(table.samples.index)
-    st.dataframe(samples.assign(**analysis.prepared.quality.round(2).add_prefix("quality: ")))
+    samples = samples.assign(**analysis.prepared.quality.round(2).add_prefix("quality: "))
+    _folded(f"All {len(samples):,}, with their characteristics and quality", "sample table", samples, False)
+
+
+def _folded(label: str, key: str, table: pd.DataFrame, hide_index: bool = True) -> None:
+    """Sent only while it is open, since the browser takes long to load a data frame."""
+    if (fold := st.expander(label, key=key, on_change="rerun")).open:
+        fold.dataframe(table, hide_index=hide_index)
 
 
 def _components(analysis: Analysis) -> None:
@@ -81,9 +86,8 @@ def _components(analysis: Analysis) -> None:
         "Colour by", varied, label_visibility="collapsed", placeholder="No characteristics", **control
     )
     components = analysis.cache.call(principal_components, analysis.prepared)
-    st.plotly_chart(
-        components_figure(components, samples[name] if name else None), config=_QUIET, key="components"
-    )
+    figure = components_figure(components, samples[name] if name else None)
+    chart.show(figure, "components", "The samples on their first two principal components")
     st.markdown(
         "Separate clouds are groups or batches. A lone point may be a bad array. Point at one to name it."
     )

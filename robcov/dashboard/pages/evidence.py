@@ -1,16 +1,18 @@
 """The Evidence page: what to believe of the networks on screen."""
 
 import itertools
+from functools import partial
 
 import streamlit as st
 
 from robcov.dashboard.components import chart, findings, network_tables
 from robcov.dashboard.components.text import small_table
 from robcov.dashboard.pages import evidence_cohorts, evidence_groups
-from robcov.dashboard.runtime import session
+from robcov.dashboard.runtime import background, session
 from robcov.estimators.catalogue import title
 from robcov.networks import evidence
 from robcov.networks.analysis import Analysis
+from robcov.networks.evidence.resampling import REPLICATION_HALVES
 from robcov.networks.evidence.summary import pathway_sentence
 from robcov.plots.evidence import discount_figure, frequency_figure, share_figure
 
@@ -37,6 +39,11 @@ def _repeatability(analysis: Analysis) -> None:
     methods = analysis.settings.methods
     st.subheader("Would another study find the same connections?")
     findings.verdicts(analysis, lambda method: evidence.replication(analysis, method).sentence)
+    # The verdicts' halves give a first picture, while the others are estimated.
+    if analysis.settings.evidence.subsamples > REPLICATION_HALVES:
+        work = partial(evidence.edges_with_frequency, analysis)
+        if background.run("frequency table", work, "Estimating on more random halves", asked=False) is None:
+            analysis = analysis.replace(evidence={"subsamples": REPLICATION_HALVES})
     frequencies = {title(method): evidence.selection_frequency(analysis, method) for method in methods}
     edges = evidence.edges_with_frequency(analysis)
     left, right = st.columns(2, gap="large")

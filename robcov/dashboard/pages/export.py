@@ -43,10 +43,11 @@ def show(analysis: Analysis) -> None:
 
 def _downloads(analysis: Analysis) -> Bundle:
     """Draw the options and the downloads."""
+    quick = is_quick(analysis)
     with st.container(horizontal=True, gap="medium"):
         evidence = st.toggle(
             "Include the evidence",
-            is_quick(analysis),
+            quick,
             help="Estimates each network again on random halves, to tell which connections repeat.",
         )
         covariance = st.toggle("Include the covariance networks")
@@ -55,7 +56,8 @@ def _downloads(analysis: Analysis) -> Bundle:
     if evidence:
         work = partial(gathered_bundle, analysis, covariance, view)
         try:
-            gathered = background.run("export", work, "Gathering the evidence")
+            with st.container():  # so that the buttons keep their places when the progress goes
+                gathered = background.run("export", work, "Gathering the evidence", asked=not quick)
             bundle, ready = gathered or bundle, gathered is not None
         except RobcovError as error:
             st.warning(f"The files are without the evidence, which could not be gathered. {message(error)}")
@@ -64,7 +66,8 @@ def _downloads(analysis: Analysis) -> Bundle:
         background.drop("export")
 
     def offer(name: str, make: Callable[[], bytes], label: str = "", **look: Any) -> None:
-        waiting = not ready and (name == "robcov.zip" or bundle.holds_evidence(name))
+        # A click waits for quick evidence. For more than three minutes the browser would not.
+        waiting = not (ready or quick) and (name == "robcov.zip" or bundle.holds_evidence(name))
         queued = analyses.ESTIMATING.taking(analyses.turns(analysis))(make)
         st.download_button(plain(label or name), queued, name, on_click="ignore", disabled=waiting, **look)
 

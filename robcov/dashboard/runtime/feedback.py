@@ -66,7 +66,7 @@ def settle(status: DeltaGenerator) -> None:
     """Compute the requested networks. If that fails, say why, and keep the last analysis."""
     if session.missing_files():
         st.session_state["progress place"].empty()
-        with status.container():
+        with status:
             uploads.ask_for_missing()
             _way_back(st.container())
         return

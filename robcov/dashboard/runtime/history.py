@@ -6,21 +6,11 @@ import streamlit as st
 
 from robcov.dashboard.runtime import server
 
-_SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
-_HIDDEN = '[data-testid="stElementContainer"]:has(#robcov-history) { display: none; }'
-
-
-def begin() -> None:
-    """Call this before anything is drawn: a click on the navigation clears the query."""
-    link()
-    st.html(
-        f'<span id="robcov-history"></span><style>{_HIDDEN}</style><script>{_SCRIPT}</script>',
-        unsafe_allow_javascript=True,
-    )
+SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 
 
 def link() -> dict[str, str]:
-    """The query that this visit began with."""
+    """The query that this visit began with. Ask before anything is drawn: the navigation clears it."""
     return st.session_state.setdefault("link", st.query_params.to_dict())
 
 

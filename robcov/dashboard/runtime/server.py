@@ -17,6 +17,7 @@ import streamlit as st
 from streamlit import net_util
 from streamlit.runtime.scriptrunner_utils.script_run_context import ThreadState, get_script_run_ctx
 
+from robcov.dashboard.runtime import plotly_script
 from robcov.errors import RobcovError
 from robcov.messages import brief
 
@@ -45,7 +46,8 @@ def serve(
     addresses = " and ".join(_address(name, port, config.get("server.baseUrlPath", "")) for name in names)
     others = f", and answers to {' and '.join(host_names)}" if host_names else ""
     print(f"robcov is at {addresses}{others} (Ctrl+C stops it)", flush=True)
-    app = st.App(Path(__file__).with_name("script.py"), lifespan=partial(starting, open_browser=open_browser))
+    lifespan = partial(starting, open_browser=open_browser)
+    app = st.App(Path(__file__).with_name("script.py"), lifespan=lifespan, routes=[plotly_script.ROUTE])
     with suppress(KeyboardInterrupt):  # the usual way to stop, and no failure
         app.run(config=config)
 
@@ -68,7 +70,8 @@ async def starting(_: st.App, open_browser: bool = False) -> AsyncIterator[None]
     """What the server does before it answers anyone."""
     # On meeting a foreign origin, Streamlit asks an outside service for our address. No option stops it.
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
-    threading.Thread(target=_warm, daemon=True).start()
+    for warm in (plotly_script.compressed, _warm):
+        threading.Thread(target=warm, daemon=True).start()
     if open_browser or not st.get_option("server.headless"):
         host, port = st.get_option("server.address"), st.get_option("server.port")
         host = "localhost" if host in _EVERY_INTERFACE else host

@@ -10,11 +10,10 @@ import numpy as np
 from robcov.errors import RobcovError
 from robcov.estimators.aclime.path import SMALLEST_LAM, ACLIMEPath
 from robcov.estimators.arrays import Floats, Ints, Mask, check_number, peak_bytes
-from robcov.estimators.base import precision_loss
 from robcov.estimators.observations import Observations
 from robcov.estimators.pilots.huber import huber_location, huber_moments, huber_threshold
 from robcov.estimators.pilots.named import aclime_input
-from robcov.estimators.refit import refit_edges
+from robcov.estimators.refit import precision_loss, refit_edges
 from robcov.estimators.scaling import reciprocal, robust_location_scale
 from robcov.estimators.splits import random_parts
 from robcov.parallel import run_jobs

@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 from robcov.errors import RobcovError
 from robcov.estimators.aclime.cross_validation import DELTAS, Curve
 from robcov.estimators.aclime.fit import AclimeFit
-from robcov.estimators.arrays import check_number, checked_samples
-from robcov.estimators.base import Estimator
+from robcov.estimators.arrays import check_number
+from robcov.estimators.base import Estimator, checked_samples
 from robcov.estimators.inference import FDR, MOST_FDR
 from robcov.estimators.method import Fit, Sparsity
 from robcov.estimators.observations import Observations

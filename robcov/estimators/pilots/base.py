@@ -7,20 +7,19 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from robcov.estimators.arrays import Floats, checked_samples
-from robcov.estimators.base import Estimator
+from robcov.estimators.arrays import Floats
 from robcov.estimators.scaling import reciprocal, robust_location_scale
 
 
-class PilotCovariance(Estimator):
+class PilotCovariance:
     """A pilot runs on robustly standardised data and is scaled back, unless `standardize` is false."""
 
     standardize = True
     is_semidefinite = False
     """If so by construction, it needs no projection."""
 
-    def fit(self, X: ArrayLike, y: None = None) -> Self:
-        values = checked_samples(self, X, keep_variances=True)
+    def fit_values(self, values: Floats, groups: ArrayLike | None = None) -> Self:
+        """Set `covariance_` from finite values. A pilot that splits the samples keeps `groups` whole."""
         if self.standardize:
             location, scale = robust_location_scale(values)
             self.covariance_ = self._estimate((values - location) * reciprocal(scale))
@@ -38,22 +37,14 @@ class NamedPilot:
     """`phrase` goes into the methods paragraph. `options` are the fields of `Pilot` that it takes."""
 
     title: str
-    estimator: Callable[[], PilotCovariance]
+    estimator: Callable[..., PilotCovariance]
     phrase: str
     options: tuple[str, ...] = ()
     citations: tuple[str, ...] = ()
     is_slow: bool = False
 
 
-class SampleCovariance(PilotCovariance):
-    """The sample covariance, dividing by n.
-
-    Examples
-    --------
-    >>> robcov.SampleCovariance().fit([[0, 1], [2, 5]]).covariance_.tolist()
-    [[1.0, 2.0], [2.0, 4.0]]
-    """
-
+class SamplePilot(PilotCovariance):
     standardize, is_semidefinite = False, True
 
     def _estimate(self, X: Floats) -> Floats:
@@ -62,7 +53,7 @@ class SampleCovariance(PilotCovariance):
         return centred.T @ centred / len(X)
 
 
-SAMPLE = NamedPilot("Sample covariance", SampleCovariance, "the sample covariance")
+SAMPLE = NamedPilot("Sample covariance", SamplePilot, "the sample covariance")
 
 
 def usable_variances(variances: Floats, standardized: Floats) -> Floats:

@@ -74,24 +74,7 @@ def huber_moments(X: Floats, h: float) -> Floats:
     return moments
 
 
-class HuberCovariance(PilotCovariance):
-    """Each entry is a Huber mean of products, less the product of Huber means. It may be indefinite.
-
-    Parameters
-    ----------
-    k : float, default=1.0
-        The constant in H = K √(n / log p).
-    epsilon : float, default=2.0
-        Assume only 2 + ε finite moments (section 5).
-    standardize : bool, default=True
-        Centre and scale each variable robustly first. False is the text as printed.
-
-    Examples
-    --------
-    >>> robcov.HuberCovariance(k=0.5).fit(X).covariance_.shape
-    (10, 10)
-    """
-
+class HuberPilot(PilotCovariance):
     def __init__(self, k: float = 1.0, *, epsilon: float = 2.0, standardize: bool = True) -> None:
         self.k = k
         self.epsilon = epsilon
@@ -105,4 +88,4 @@ class HuberCovariance(PilotCovariance):
         return huber_moments(X, h) - np.outer(means, means)
 
 
-HUBER = NamedPilot("Huber pilot", HuberCovariance, "the adaptive Huber pilot (K = {k:g})", ("k",))
+HUBER = NamedPilot("Huber pilot", HuberPilot, "the adaptive Huber pilot (K = {k:g})", ("k",))

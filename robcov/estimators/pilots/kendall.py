@@ -10,9 +10,9 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
+import scipy
 from numba import types
 from numba.extending import intrinsic
-from scipy.stats import kendalltau
 
 from robcov import progress
 from robcov.estimators.arrays import Floats, Ints, Mask
@@ -55,7 +55,7 @@ def _tau_by_sorting(ranks: Ints, varying: Ints) -> Floats:
     tau = np.eye(len(ranks))
     for u, v in combinations(varying, 2):
         progress.report(TASK, u / len(ranks))
-        tau[u, v] = kendalltau(ranks[u], ranks[v]).statistic
+        tau[u, v] = scipy.stats.kendalltau(ranks[u], ranks[v]).statistic
     return tau
 
 

@@ -6,48 +6,22 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from robcov.estimators.arrays import Floats, Mask, check_number, checked_samples
+from robcov.estimators.arrays import Floats, Mask, check_number
 from robcov.estimators.pilots.base import NamedPilot, PilotCovariance, usable_variances
 from robcov.estimators.scaling import column_medians
 from robcov.estimators.splits import random_parts, subject_codes
 from robcov.parallel import run_slices, serial_blas
 
 
-class MedianOfMeansCovariance(PilotCovariance):
-    """σ̃_uv = μ̃_uv − μ̃_u μ̃_v, where each μ̃ is the median of M block means.
-
-    Parameters
-    ----------
-    n_blocks : int, default=None
-        M. By default the smallest that Proposition 5 allows, as far as the samples can fill them.
-    standardize : bool, default=True
-        Centre and scale each variable robustly first. False is the text as printed.
-    random_state : int, default=0
-        Seeds the shuffle into blocks, which does not depend on the order of rows.
-
-    Attributes
-    ----------
-    covariance_ : ndarray of shape (p, p)
-        It need not be positive semidefinite.
-    blocks_ : bool ndarray of shape (M, n)
-
-    Examples
-    --------
-    >>> robcov.MedianOfMeansCovariance(5).fit(X).covariance_.shape
-    (10, 10)
-    """
-
+class MedianOfMeansPilot(PilotCovariance):
     def __init__(self, n_blocks: int | None = None, *, standardize: bool = True, random_state: int = 0):
         self.n_blocks = n_blocks
         self.standardize = standardize
         self.random_state = random_state
 
-    def fit(self, X: ArrayLike, y: None = None, groups: ArrayLike | None = None) -> Self:
-        """`groups` names each sample's subject; a subject stays within one block."""
-        self.blocks_ = pilot_blocks(
-            checked_samples(self, X, keep_variances=True), self.n_blocks, groups, self.random_state
-        )
-        return super().fit(X)
+    def fit_values(self, values: Floats, groups: ArrayLike | None = None) -> Self:
+        self.blocks_ = pilot_blocks(values, self.n_blocks, groups, self.random_state)
+        return super().fit_values(values)
 
     def _estimate(self, X: Floats) -> Floats:
         blocks = [X[block] for block in self.blocks_]
@@ -89,4 +63,4 @@ def median_of_block_means(X: Floats, blocks: Mask) -> Floats:
     return column_medians(block_means(X, blocks))
 
 
-MEDIAN_OF_MEANS = NamedPilot("Median of means", MedianOfMeansCovariance, "the median-of-means pilot")
+MEDIAN_OF_MEANS = NamedPilot("Median of means", MedianOfMeansPilot, "the median-of-means pilot")

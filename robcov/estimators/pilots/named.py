@@ -1,37 +1,44 @@
 """Pilots by name, and the way from any pilot to the positive definite matrix that ACLIME needs."""
 
+import copy
 import pkgutil
 from dataclasses import dataclass
+from inspect import signature
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import clone
-from sklearn.utils.validation import has_fit_parameter
 
 from robcov.errors import RobcovError
 from robcov.estimators.aclime.path import ACLIMEPath
 from robcov.estimators.arrays import Floats, check_choice, checked_symmetric
+from robcov.estimators.pilots.base import PilotCovariance
 from robcov.estimators.projection.max_norm import certified_projection
 from robcov.estimators.scaling import to_correlation, with_ridge
 from robcov.registry import DECLARATIONS, PILOTS
 
 
 def make_pilot(pilot: Any, **options: Any) -> Any:
-    """An unfitted pilot: by name, with the options that apply to it, or a copy of an outside estimator."""
+    """A pilot of its own to fit: by name, with the options that apply to it, or a copy of the one given."""
+    if isinstance(pilot, PilotCovariance):
+        return copy.copy(pilot)
     if hasattr(pilot, "fit"):
+        from sklearn.base import clone
+
         return clone(pilot, safe=False)
     check_choice("pilot", pilot, PILOTS)
     declared = pkgutil.resolve_name(f"robcov.estimators.{DECLARATIONS[pilot]}")
-    estimator = declared.estimator()
-    taken = {*declared.options, "epsilon", "standardize", "random_state"} & estimator.get_params().keys()
-    return estimator.set_params(**{name: options[name] for name in taken & options.keys()})
+    offered = {*declared.options, "epsilon", "standardize", "random_state"} & options.keys()
+    taken = offered & signature(declared.estimator).parameters.keys()
+    return declared.estimator(**{name: options[name] for name in taken})
 
 
 def pilot_covariance(pilot: Any, X: Floats, groups: ArrayLike | None = None) -> Floats:
     """A pilot that splits the samples is told their subjects."""
     estimator = make_pilot(pilot)
-    if groups is not None and has_fit_parameter(estimator, "groups"):
+    if isinstance(estimator, PilotCovariance):
+        estimator.fit_values(np.ascontiguousarray(X, dtype=np.float64), groups)
+    elif groups is not None and "groups" in signature(estimator.fit).parameters:
         estimator.fit(X, groups=groups)
     else:
         estimator.fit(X)

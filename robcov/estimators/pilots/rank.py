@@ -5,38 +5,19 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.stats import rankdata
 
-from robcov.estimators.arrays import Floats, check_choice, check_number, checked_samples
+from robcov.estimators.arrays import Floats, check_choice, check_number
 from robcov.estimators.pilots.base import NamedPilot, PilotCovariance, usable_variances
 from robcov.estimators.pilots.huber import huber_location, huber_threshold
 from robcov.estimators.pilots.kendall import kendall_covariance
 from robcov.estimators.pilots.median_of_means import median_of_block_means, pilot_blocks
-from robcov.estimators.scaling import reciprocal, robust_location_scale, to_correlation
+from robcov.estimators.scaling import column_ranks, reciprocal, robust_location_scale, to_correlation
 
 METHODS = ("kendall", "spearman")
 SCALES = ("mad", "huber", "median-of-means")
 
 
-class RankCovariance(PilotCovariance):
-    """Σ̃ = D̃R̃D̃, with R̃ = sin(πτ / 2) from Kendall's τ or 2 sin(πρ / 6) from Spearman's ρ.
-
-    Parameters
-    ----------
-    method : {"kendall", "spearman"}, default="kendall"
-    scale : {"mad", "huber", "median-of-means"}, default="mad"
-        What gives D̃. The MAD is calibrated to normal data, and gives less than the variance of heavier tails.
-    k, epsilon : float, default=1.0 and 2.0
-        Those of the Huber pilot, for its scale.
-    standardize : bool, default=True
-        Centre and scale each variable robustly first. False is the text as printed.
-
-    Examples
-    --------
-    >>> robcov.RankCovariance("spearman").fit(X).covariance_.shape
-    (10, 10)
-    """
-
+class RankPilot(PilotCovariance):
     def __init__(
         self,
         method: str = "kendall",
@@ -52,13 +33,12 @@ class RankCovariance(PilotCovariance):
         self.epsilon = epsilon
         self.standardize = standardize
 
-    def fit(self, X: ArrayLike, y: None = None) -> Self:
+    def fit_values(self, values: Floats, groups: ArrayLike | None = None) -> Self:
         check_choice("method", self.method, METHODS)
         check_choice("scale", self.scale, SCALES)
         check_number("k", self.k)
         check_number("epsilon", self.epsilon, at_most=2)
         # Ranks come from the data as given: standardising could round close values into ties.
-        values = checked_samples(self, X, keep_variances=True)
         covariance = kendall_covariance if self.method == "kendall" else spearman_covariance
         self.covariance_ = covariance(values, self._deviations(values))
         return self
@@ -85,11 +65,11 @@ class RankCovariance(PilotCovariance):
 
 def spearman_covariance(X: Floats, deviations: Floats) -> Floats:
     """2 sin(πρ / 6) between standard deviations; tied values share their mean rank."""
-    centred = rankdata(X, axis=0) - (len(X) + 1) / 2
+    centred = column_ranks(X) - (len(X) + 1) / 2
     correlation = 2 * np.sin(np.pi / 6 * to_correlation(centred.T @ centred)[0])
     np.fill_diagonal(correlation, 1.0)
     return correlation * np.outer(deviations, deviations)
 
 
-KENDALL = NamedPilot("Kendall pilot", RankCovariance, "Kendall's rank correlations")
-SPEARMAN = NamedPilot("Spearman pilot", partial(RankCovariance, "spearman"), "Spearman's rank correlations")
+KENDALL = NamedPilot("Kendall pilot", RankPilot, "Kendall's rank correlations")
+SPEARMAN = NamedPilot("Spearman pilot", partial(RankPilot, "spearman"), "Spearman's rank correlations")

@@ -69,24 +69,7 @@ def _remaining(distance: Floats, kept: Mask) -> Floats:
     return np.divide(limit, distance, out=np.ones_like(limit), where=distance > limit)
 
 
-class WeightedCovariance(PilotCovariance):
-    """The covariance of samples brought to one size, without far-out samples and wild cells.
-
-    It is positive semidefinite, so it needs no projection. Under heavy tails it estimates the correlations,
-    and the variances of a typical sample.
-
-    Attributes
-    ----------
-    covariance_ : ndarray of shape (p, p)
-    sample_weights_ : ndarray of shape (n,)
-        The factor on each sample, from 1 for a typical one to 0 for a dropped one.
-
-    Examples
-    --------
-    >>> robcov.WeightedCovariance().fit(np.vstack([X, 50 * X[0]])).sample_weights_[-1].item()
-    0.0
-    """
-
+class WeightedPilot(PilotCovariance):
     is_semidefinite = True
 
     def _estimate(self, X: Floats) -> Floats:
@@ -96,5 +79,5 @@ class WeightedCovariance(PilotCovariance):
 
 
 WEIGHTED = NamedPilot(
-    "Weighted pilot", WeightedCovariance, "a covariance that discounts outlying samples and values"
+    "Weighted pilot", WeightedPilot, "a covariance that discounts outlying samples and values"
 )

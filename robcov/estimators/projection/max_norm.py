@@ -12,8 +12,8 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy.optimize import minimize
 
 from robcov import progress
 from robcov.errors import RobcovError
@@ -162,7 +162,7 @@ def _mend(factor: Floats, rows: Ints, target: Floats, lower: float, gap: float) 
 
     options = {"maxiter": _MENDING_STEPS, "maxcor": 5, "ftol": 0, "gtol": 0}
     try:
-        minimize(overshoot, factor[rows].ravel(), jac=True, method="L-BFGS-B", options=options)
+        scipy.optimize.minimize(overshoot, factor[rows].ravel(), jac=True, method="L-BFGS-B", options=options)
     except StopIteration:
         factor[rows] = single[rows]
         return True

@@ -7,7 +7,6 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 from scipy.linalg import orth
-from sklearn.utils import check_array
 
 from robcov.estimators.arrays import Floats, Ints, Mask
 from robcov.estimators.observations import Observations
@@ -34,7 +33,7 @@ class Ranking:
 
 def rank_pairs(data: Observations) -> Ranking:
     """Rank up to `MAX_RANKED` pairs."""
-    values = check_array(data.values, dtype=np.float64, order="C", ensure_min_samples=2)
+    values = np.ascontiguousarray(data.values, dtype=np.float64)
     location, scale = robust_location_scale(values)
     cleaned = clean_samples((values - location) * reciprocal(scale))
     unit, loadings = _without_covariates(

@@ -15,10 +15,9 @@ from robcov.estimators.arrays import (
     Mask,
     check_choice,
     check_number,
-    checked_samples,
     peak_bytes,
 )
-from robcov.estimators.base import Estimator
+from robcov.estimators.base import Estimator, checked_samples
 from robcov.estimators.inference import any_correlation, edge_evidence
 from robcov.estimators.network import Network
 from robcov.estimators.observations import Observations

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from scipy.stats import rankdata
+import scipy
 
 from robcov import progress
 from robcov.estimators.arrays import Floats, Ints, Mask
@@ -197,7 +197,7 @@ def _bins(scores: np.ndarray) -> Ints:
 
 def _ranks(statistics: Floats) -> Floats:
     """The share of the second axis that is as large."""
-    return rankdata(-statistics, "max", axis=1) / statistics.shape[1]
+    return scipy.stats.rankdata(-statistics, "max", axis=1) / statistics.shape[1]
 
 
 def _combined(p_values: Floats) -> Floats:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.stats import false_discovery_control
 
 from robcov import progress
 from robcov.estimators.arrays import Floats, Ints, Mask
+from robcov.estimators.inference import q_values
 from robcov.messages import brief, counted
 
 SHUFFLES = 1999
@@ -72,7 +72,7 @@ def pair_tests(membership: Mask, names: Sequence[str], rows: Ints, columns: Ints
     tests = pd.DataFrame([vars(NullTest.of(each[0], each[1:])) for each in np.concatenate(batches).T])
     tests.insert(0, "pathway_a", [names[index] for index in first.tolist()])
     tests.insert(1, "pathway_b", [names[index] for index in second.tolist()])
-    return tests.assign(q_value=false_discovery_control(tests["p_value"]))
+    return tests.assign(q_value=q_values(tests["p_value"].to_numpy()))
 
 
 def linked_sentence(pairs: pd.DataFrame, fdr: float) -> str:

@@ -7,7 +7,7 @@ from operator import methodcaller
 from typing import Generic, Self
 
 import numpy as np
-from scipy.stats import hypergeom
+import scipy
 
 from robcov.estimators.arrays import Floats, Ints, peak_bytes
 from robcov.estimators.catalogue import Configured, title
@@ -20,6 +20,7 @@ from robcov.parallel import Item, run_jobs
 REPLICATION_HALVES = 20  # few, so that the sentence beside the network comes soon
 STEADY = 0.75  # a κ that noise does not keep up over the splits, even among a few pairs
 KEPT_GENES = 200  # up to here those halves keep their fits, so that a slider only selects anew
+KEPT_BYTES = 10**8  # up to here the corrected halves are kept, and serve every method
 MIN_PART = 3  # samples; with two, all genes correlate perfectly
 
 
@@ -105,7 +106,9 @@ def replication(analysis: Analysis, method: str) -> Replication:
     mean, size = float(np.mean(shared)), round(np.mean([len(half) for half in halves]))
     chance = size**2 / n_pairs
     # Markov's bound serves a few edges, where rounding the mean down would lose all.
-    by_luck = min(hypergeom.sf(math.floor(mean) - 1, n_pairs, size, size), chance / mean if mean else 1)
+    by_luck = min(
+        scipy.stats.hypergeom.sf(math.floor(mean) - 1, n_pairs, size, size), chance / mean if mean else 1
+    )
     near = bool(by_luck >= 0.01 and _beyond_chance(mean, chance, size) < STEADY)
     return Replication(n_edges, mean, min(shared), max(shared), chance, near, unit)
 
@@ -148,10 +151,13 @@ def _halves(analysis: Analysis, method: str, start: int, stop: int) -> list[Ints
     """The edges of the halves with these numbers. Halves 2i and 2i + 1 are the two sides of one split."""
     rerun, seed = Rerun.of(analysis, method), analysis.settings.evidence.seed
     data, call = analysis.observations, analysis.cache.call
-    if start or len(analysis.genes) > KEPT_GENES or not rerun.sparsity.n_edges:
-        return call(_edges_of_halves, rerun, data, seed, range(start, stop))
-    fits = call(_fit_each, rerun.method, call(_first_halves, data, seed, stop))
-    return call(_select_in_each, fits, rerun.sparsity)
+    numbers = range(start, stop)
+    if not rerun.sparsity.n_edges or len(numbers) * data.values.nbytes > KEPT_BYTES:
+        return call(_edges_of_halves, rerun, data, seed, numbers)
+    halves = call(_corrected_halves, data, seed, numbers)
+    if start or len(analysis.genes) > KEPT_GENES:
+        return call(_edges_in_each, rerun, halves, peak_bytes(*data.values.shape))
+    return call(_select_in_each, call(_fit_each, rerun.method, halves), rerun.sparsity)
 
 
 def _edges_of_halves(rerun: Rerun, data: Observations, seed: int, numbers: range) -> list[Ints]:
@@ -179,8 +185,12 @@ class _Each(Generic[Item]):
     items: list[Item]
 
 
-def _first_halves(data: Observations, seed: int, count: int) -> _Each[Observations]:
-    return _Each(list(run_jobs(partial(_half, data, seed), range(count), "Preparing random halves")))
+def _corrected_halves(data: Observations, seed: int, numbers: range) -> _Each[Observations]:
+    return _Each(list(run_jobs(partial(_half, data, seed), numbers, "Preparing random halves")))
+
+
+def _edges_in_each(rerun: Rerun, halves: _Each[Observations], job_bytes: int) -> list[Ints]:
+    return list(run_jobs(rerun.codes, halves.items, _task(rerun.method), job_bytes))
 
 
 def _fit_each(method: Configured, halves: _Each[Observations]) -> _Each[Fit]:

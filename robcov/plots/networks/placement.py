@@ -4,9 +4,8 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
+import scipy
 from scipy import sparse
-from scipy.optimize import linear_sum_assignment
-from scipy.spatial.distance import cdist
 
 from robcov.estimators.arrays import Floats, Ints
 
@@ -35,7 +34,11 @@ def shorten_ties(xy: Floats, members: Sequence[Ints], ties: sparse.csr_array) ->
 def best_places(places: Floats, ties: Floats) -> Floats:
     """For a few things, the places that make their ties shortest: the best of several runs of exchanges."""
     weights = np.pad(ties, (0, len(places) - len(ties)))
-    random, apart, found = np.random.default_rng(0), cdist(places, places, "sqeuclidean"), []
+    random, apart, found = (
+        np.random.default_rng(0),
+        scipy.spatial.distance.cdist(places, places, "sqeuclidean"),
+        [],
+    )
     for _ in range(20):
         order = random.permutation(len(places))
         while True:
@@ -69,7 +72,9 @@ def _trade_places(xy: Floats, members: Sequence[Ints], ties: sparse.csr_array) -
         few = random.permutation(indices)[: min(len(indices) // 3 + 1, 120)]
         own = ties[few]
         partners = np.unique(own.indices)
-        takers, places = linear_sum_assignment(own[:, partners] @ cdist(xy[partners], xy[few]))
+        takers, places = scipy.optimize.linear_sum_assignment(
+            own[:, partners] @ scipy.spatial.distance.cdist(xy[partners], xy[few])
+        )
         xy[few[takers]] = xy[few[places]]
 
 

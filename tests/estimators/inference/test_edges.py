@@ -3,10 +3,10 @@ import pytest
 from scipy import stats
 
 import robcov
+from benchmarks.peers import partial_correlation
 from robcov.estimators.inference import Residuals, edge_evidence, p_values, q_values, supported_pairs
 from robcov.estimators.inference.double_selection import DoubleSelection
 from robcov.estimators.observations import Observations
-from robcov.estimators.scaling import partial_correlation
 from robcov.simulation import contaminate_cells, contaminate_samples, draw, make_model
 
 SUBJECTS = np.arange(80) // 8

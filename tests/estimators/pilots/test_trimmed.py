@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.optimize import linprog
 
 from robcov import RobcovError, TrimmedCovariance
-from robcov.estimators.pilots.trimmed.estimator import MAX_VARIABLES
+from robcov.estimators.pilots.trimmed.pilot import MAX_VARIABLES
 from robcov.simulation import draw, make_model, spectral_error
 
 

@@ -1,15 +1,7 @@
 // Each chart's element is kept for the life of the tab, so its zoom outlives reruns and changes of page.
-const shared = (window.robcovCharts ??= { plots: new Map(), loading: null });
+const shared = (window.robcovCharts ??= { plots: new Map() });
 
 const NARROW = 850;
-
-function loadPlotly(address) {
-  return (shared.loading ??= new Promise((resolve, reject) => {
-    const script = Object.assign(document.createElement("script"), { src: address, onerror: reject });
-    script.onload = () => resolve(window.Plotly);
-    document.head.append(script);
-  }));
-}
 
 // A network has the page's own Save, which also makes a PDF.
 function configuration(Plotly, plot, layout) {
@@ -82,8 +74,7 @@ function create(Plotly, key) {
 }
 
 export default function ({ data, parentElement, setTriggerValue }) {
-  loadPlotly(data.plotly).then((Plotly) => {
-    if (!data.figure) return;
+  window.robcovPlotly.then((Plotly) => {
     if (!shared.plots.has(data.name)) shared.plots.set(data.name, create(Plotly, data.name));
     const plot = shared.plots.get(data.name);
     const isNew = plot.parentElement !== parentElement;
@@ -95,7 +86,8 @@ export default function ({ data, parentElement, setTriggerValue }) {
     plot.ariaLabel = data.alt;
     plot.report = data.clickable ? (point) => setTriggerValue("click", { point }) : null;
     plot.spec = data.figure;
-    draw(Plotly, plot);
+    if (plot.drawnWidth) draw(Plotly, plot);
+    else setTimeout(() => draw(Plotly, plot)); // a page's first chart does not wait for the others
     if (isNew) plot.closest(".st-key-close-up")?.querySelector("h4")?.scrollIntoView({ block: "nearest", behavior: "smooth" });
   });
 }

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-from scipy.spatial.distance import cdist
 
 from robcov.studies.preparation.adjustment import standardised, thinned
 from robcov.studies.preparation.counts import WELL_COUNTED, deep_enough
@@ -71,7 +70,7 @@ def _relative(sizes: Values) -> Values:
 
 def _isolation(scores: Values, which: np.ndarray) -> Values:
     """The distance to the second nearest sample, so that two arrays that failed alike do not hide."""
-    return np.sort(cdist(scores[which], scores, "cityblock"), axis=1)[:, 2]
+    return np.array([np.sort(np.abs(scores - sample).sum(axis=1))[2] for sample in scores[which]])
 
 
 def _unexplained(scores: Values, typical: Values) -> Values:

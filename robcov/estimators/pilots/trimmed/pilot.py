@@ -18,35 +18,7 @@ D = 20  # k* = n / D; normal data then keep 0.76 of their variance and t₃.₅ 
 GRID = 2.0**-16  # of a standard deviation
 
 
-class TrimmedCovariance(PilotCovariance):
-    """Ê_k, the matrix whose vᵀAv is nearest to the trimmed variance ê_k(v) in the worst direction v.
-
-    Parameters
-    ----------
-    contamination : float, default=0.0
-        η, the share of rows that may be corrupt.
-    k : int, default=None
-        How many samples each direction drops. By default k̂ of Rico and Oliveira (2023).
-    delta, tol : float, default=0.05
-        The probability that the error bound fails, and the share of `lower_bound_` that ends the search.
-    standardize : bool, default=True
-        Centre and scale each variable robustly first. False assumes mean zero.
-    random_state : int, default=0
-
-    Attributes
-    ----------
-    covariance_ : ndarray of shape (p, p)
-        It is biased low, and need not be positive semidefinite.
-    k_ : int
-    trace_, gap_, lower_bound_ : float
-        Standardised: the trimmed trace T̂ at k*, the largest gap found, and the least gap of any matrix.
-
-    Examples
-    --------
-    >>> robcov.TrimmedCovariance(k=5).fit(X[:, :2]).covariance_.shape
-    (2, 2)
-    """
-
+class TrimmedPilot(PilotCovariance):
     def __init__(
         self,
         contamination: float = 0.0,
@@ -136,7 +108,7 @@ def _far_rows(X: Floats, ignored: int) -> int:
 
 TRIMMED = NamedPilot(
     "Trimmed pilot",
-    TrimmedCovariance,
+    TrimmedPilot,
     "the trimmed covariance (Rico and Oliveira, 2023; contamination {contamination:g})",
     ("contamination",),
     ("Rico ZF, Oliveira RI (2023). Fine bounds on covariance estimation. Probability Seminar, IM-UFRJ.",),
