@@ -63,7 +63,9 @@ def main(arguments: "list[str]") -> int:
     if arguments[:1] == ["test"]:
         set_up("[test]")
         os.chdir(ROOT)
-        return become("-m", "pytest", "--numprocesses=2", "--dist=loadfile", *arguments[1:])
+        # In the folders' order, each process starts the browser and its server once.
+        sharing = "--numprocesses=2", "--dist=loadfile", "--no-loadscope-reorder"
+        return become("-m", "pytest", *sharing, *arguments[1:])
     set_up("")
     return become("-m", "robcov", *arguments)
 

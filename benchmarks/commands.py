@@ -27,7 +27,8 @@ COMMANDS = (
 
 def seconds(*arguments: str, budget: float = 4, **environment: str) -> float:
     command = [sys.executable, *arguments]
-    work = partial(subprocess.run, command, env=os.environ | environment, capture_output=True, check=True)
+    variables = os.environ | {"PYTHONDONTWRITEBYTECODE": ""} | environment  # the peer has its bytecode too
+    work = partial(subprocess.run, command, env=variables, capture_output=True, check=True)
     return best_time(work, budget=budget)[0]
 
 

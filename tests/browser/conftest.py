@@ -13,14 +13,16 @@ expect.set_options(timeout=45_000)
 
 
 @pytest.fixture(scope="package")
-def browser():
+def browser(tmp_path_factory):
+    """Its tabs share compiled scripts, which halves the time that a page takes to open."""
     with sync_playwright() as playwright:
         try:
-            chromium = driving.launch(playwright)
+            chromium = driving.launch(playwright, tmp_path_factory.mktemp("profile"))
         except Error:
             if os.environ.get("CI"):
                 raise
             pytest.skip("Chromium is not installed; run `playwright install chromium`")
+        chromium.add_init_script("if (location.protocol === 'http:') localStorage.clear()")
         yield chromium
         chromium.close()
 
@@ -64,14 +66,15 @@ def visit(browser, dashboard):
             faults.append(request.url)
 
     def open_page(path="", size=(1440, 900), theme="light"):
-        viewport = {"width": size[0], "height": size[1]}
-        page = contexts.enter_context(browser.new_context(viewport=viewport, color_scheme=theme)).new_page()
+        page = tabs.enter_context(browser.new_page())
+        page.set_viewport_size({"width": size[0], "height": size[1]})
+        page.emulate_media(color_scheme=theme)
         page.set_default_timeout(driving.PATIENCE)
         page.on("request", only_ours)
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.goto(f"{dashboard}/{path}")
         return page
 
-    with ExitStack() as contexts:
+    with ExitStack() as tabs:
         yield open_page
     assert not faults

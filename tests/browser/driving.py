@@ -38,9 +38,11 @@ def _is_listening(host, port):
         return probe.connect_ex((host, port)) == 0
 
 
-def launch(playwright):
-    """Chromium from the PATH, or else Playwright's own."""
+def launch(playwright, profile=None):
+    """Chromium from the PATH, or else Playwright's own. With a folder for its `profile`, a context of it."""
     path = shutil.which("chromium") or shutil.which("chromium-browser")
+    if profile:
+        return playwright.chromium.launch_persistent_context(profile, executable_path=path)
     return playwright.chromium.launch(executable_path=path)
 
 

@@ -3,6 +3,7 @@
 import math
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from robcov import Analysis
@@ -81,7 +82,37 @@ def test_lines_and_rows_open_their_edge_and_a_gene_outside_the_zoom_is_shown(vis
     expect(plot(page).locator(".textpoint", has_text=network.genes[hub]).first).to_be_visible()
 
 
-def test_save_gives_the_filtered_view_that_is_shown(visit):
+def test_a_matrix_follows_the_held_slider(visit):
+    page = visit(SMALL + "&view.mode=Matrix")
+    driving.await_player(page)
+    driving.hold_slider(page, "Connections", 0.04)
+    expect(plot(page)).to_have_attribute(*SWEEPING)
+    few = plot(page).locator("canvas").evaluate(INK)
+    page.mouse.move(130, 500)
+    expect(page.locator(".st-key-counts caption").first).to_contain_text(re.compile(r"\d{3}"))
+    assert 0 < 2 * few < plot(page).locator("canvas").evaluate(INK)
+    held = headings(page)
+    page.mouse.up()
+    expect(plot(page)).not_to_have_attribute(*SWEEPING)
+    assert headings(page) == held
+
+
+def test_any_chart_is_saved_as_svg_and_printed_on_a_page_of_its_own(visit):
+    page = visit("data" + SMALL)
+    chart = plot(page, "tails")
+    chart.hover()
+    with page.expect_download() as download:
+        chart.get_by_label("Save as SVG").click()
+    assert "Kurtosis" in download.value.path().read_text(encoding="utf-8")
+    page.evaluate("() => { window.print = () => (window.isPrinting = true); }")
+    chart.get_by_label("save as PDF").click()
+    page.wait_for_function("window.isPrinting")
+    (height,) = re.findall(rb"/MediaBox \[0 0 [\d.]+ ([\d.]+)\]", page.pdf(prefer_css_page_size=True))
+    assert float(height) == pytest.approx(0.75 * chart.bounding_box()["height"], abs=1)
+    expect(page.locator("#robcov-sheet")).to_have_count(0)
+
+
+def test_save_gives_the_filtered_view_that_is_shown_and_a_held_slider_claims_no_filter(visit):
     page = visit(SMALL + "&view.mode=Covariance&view.frequency=true&view.least_frequency=0.6")
     expect(plot(page)).to_contain_text("in at least 60% of halves")
     settle(page)
@@ -92,12 +123,18 @@ def test_save_gives_the_filtered_view_that_is_shown(visit):
     saved = download.value.path().read_text(encoding="utf-8")
     assert all(words in saved for words in (*counts, "in at least 60% of halves", "correlated (covariance)"))
 
+    page.keyboard.press("Escape")
+    driving.await_player(page)
+    driving.hold_slider(page, "Connections", 0.04)
+    expect(plot(page)).to_contain_text("not filtered until you let go")
+    expect(plot(page)).not_to_contain_text("of halves")
+
 
 def test_the_offline_report_has_the_slider(browser, tmp_path):
     analysis = Analysis().replace(genes={"pathways": (), "most_variable": 12}, tuning={"edges": 10})
     (tmp_path / "report.html").write_bytes(Bundle(analysis, evidence=False).main_makers["report.html"]())
-    with browser.new_context(offline=True) as context:
-        page = context.new_page()
+    with browser.new_page() as page:
+        page.route(re.compile("^http"), lambda route: route.abort())
         page.goto((tmp_path / "report.html").as_uri())
         expect(page.locator("#sweep .counts").last).to_contain_text("10 connections")
         before = page.locator("canvas").last.evaluate(INK)

@@ -31,3 +31,12 @@ def test_a_saved_analysis_asks_for_its_file_and_exports_the_same_edges(visit, tm
         edges[["gene_a", "gene_b"]].to_numpy().tolist()
         == analysis.edges[["gene_a", "gene_b"]].to_numpy().tolist()
     )
+
+
+def test_the_field_for_a_missing_file_outlives_a_rerun(visit, tmp_path):
+    page = visit("export?source.study=bladder&methods=%5B%22sample%22%5D&evidence.subsamples=10")
+    upload(page, "analysis.toml", "analysis.toml", analysis_toml(small_analysis(tmp_path), tmp_path))
+    field = page.get_by_test_id("stFileUploader").filter(has_text="It needs study.tsv").element_handle()
+    page.get_by_text("Include the covariance networks").click()
+    expect(page.get_by_role("button", name="covariance_edges.csv")).to_be_visible()
+    assert field.evaluate("(element) => element.isConnected")  # an upload under way would go with it

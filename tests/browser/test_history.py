@@ -17,8 +17,7 @@ def study(page):
 
 
 def test_a_click_while_the_server_still_loads_keeps_the_links_settings(browser, start_dashboard):
-    with start_dashboard(driving.SERVE) as address, browser.new_context() as context:
-        page = context.new_page()
+    with start_dashboard(driving.SERVE) as address, browser.new_page() as page:
         page.goto(f"{address}/{LINK}")
         page.get_by_role("link", name="Data").first.click()
         shows(page, "Most variable genes: found 12 of 12 genes.")

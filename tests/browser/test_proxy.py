@@ -55,9 +55,8 @@ def test_the_page_downloads_and_uploads_work_under_the_given_name_only(browser, 
     with (
         start_dashboard(command) as address,
         proxy(urlsplit(address).netloc, tmp_path) as (passing, rewriting),
-        browser.new_context() as context,
+        browser.new_page() as page,
     ):
-        page = context.new_page()
         page.goto(f"http://{NAME}:{passing}/robcov/?{query}")
         expect(plot(page)).to_contain_text("Sample")
 

@@ -30,6 +30,14 @@ def test_help_names_every_setting_and_imports_no_numerics(monkeypatch):
     assert b"numpy" not in result.stderr
 
 
+def test_the_default_networks_need_neither_of_the_slowest_imports():
+    command = [sys.executable, "-X", "importtime", "-m", "robcov", "network"]
+    result = subprocess.run(command, capture_output=True, check=True)
+    assert b"Top 100 connections" in result.stdout
+    assert b"sklearn" not in result.stderr
+    assert b"scipy.stats" not in result.stderr
+
+
 def test_flags_fill_the_settings():
     flags = "bladder --quantile --keep cancer Normal --keep batch 2 --method stable --k 0.5 --lam 1.5"
     assert settings_of() == Settings()

@@ -114,17 +114,10 @@ def test_the_documented_subpackages_are_there_without_the_numerics():
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
 
 
-def test_mypy_knows_the_public_names():
+def test_mypy_knows_the_public_names(tmp_path):
     pytest.importorskip("mypy")
-    command = [
-        sys.executable,
-        "-m",
-        "mypy",
-        "--config-file=",
-        "--ignore-missing-imports",
-        "-c",
-        "import robcov; robcov.ACLIME(nonsense=1)",
-    ]
+    (script := tmp_path / "use.py").write_text("import robcov; robcov.ACLIME(nonsense=1)")
+    command = [sys.executable, "-m", "mypy", script]
     assert 'argument "nonsense"' in subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout
 
 

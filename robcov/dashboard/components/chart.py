@@ -32,6 +32,9 @@ def show(figure: dict[str, Any], key: str, alt: str, clicked: Callable[[Any], ob
             clicked(event["point"])
 
     spec = json.dumps(figure, separators=(",", ":"), default=lambda array: array.tolist())
-    data = {"name": key, "figure": spec, "alt": alt, "clickable": bool(clicked)}
+    _mount(key, {"name": key, "figure": spec, "alt": alt, "clickable": bool(clicked)}, on_click)
+
+
+def _mount(key: str, data: dict[str, Any], on_click: Callable[[], None]) -> None:
     component = st.components.v2.component("robcov_chart", js=_SCRIPT, css=_STYLE, isolate_styles=False)
     component(key=key, data=data, on_click_change=on_click)

@@ -11,7 +11,7 @@ from robcov.dashboard.runtime import background, session
 from robcov.networks.analysis import Analysis
 from robcov.networks.evidence.summary import QUICK_GENES
 from robcov.networks.sweep import TASK, slider_of
-from robcov.plots.networks.sweep import can_sweep, sweep_arguments, sweep_json, sweep_key
+from robcov.plots.networks.sweep import sweep_arguments, sweep_json, sweep_key
 from robcov.plots.networks.views import Picture
 from robcov.settings.view import View
 
@@ -25,14 +25,12 @@ _SCRIPT = "".join(
 _STYLE = (files("robcov.plots.networks") / "sweep.css").read_text("utf-8")
 
 
-def stop_of(picture: Picture) -> dict[str, Any] | None:
+def stop_of(picture: Picture) -> dict[str, Any]:
     """For the figure's `meta.sweep`: where on which sweep it lies."""
     analysis, tuning = picture.analysis, picture.analysis.settings.tuning
-    if not can_sweep(picture.view):
-        return None
     slider = slider_of(tuning, len(analysis.genes))
     value = getattr(tuning, slider.field)
-    words = {"label": slider.label(value), "text": slider.text(value)}
+    words = {"label": slider.label(value), "text": slider.text(value), "filter": picture.filter_remark}
     return words | {"key": sweep_key(analysis, picture.view), "value": value, "focus": picture.focus}
 
 
@@ -54,9 +52,6 @@ def _cached(analysis: Analysis, view: View, most: int) -> str:
 
 def show(analysis: Analysis, view: View, place: DeltaGenerator) -> None:
     """Call this once the page is drawn, so that the picture does not wait for it."""
-    if not can_sweep(view):
-        background.drop("sweep")
-        return
     sweep = _prepare(analysis, view)
     field = slider_of(analysis.settings.tuning, len(analysis.genes)).field
 

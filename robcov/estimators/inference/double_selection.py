@@ -75,7 +75,7 @@ class DoubleSelection:
                 ends = np.c_[rows[batch], columns[batch]]
                 places = starts[batch, None] + np.arange(sizes[batch[0]])
                 result[0, batch] = np.clip(np.vecdot(plain[ends[:, 0]], plain[ends[:, 1]]), -1, 1)
-                result[1:, batch] = _regress(balanced, ends, given[places], ridges[:, places])
+                result[1:, batch] = _regress(balanced, ends, given[places], ridges.take(places, axis=1))
 
         step = 1 if cells.sum() > _CELLS else len(batches) + 1
         run_slices(test_batches, len(batches), step, "Testing the connections")
@@ -87,6 +87,7 @@ def _largest(sizes: sparse.csr_array) -> sparse.csr_array:
         entries = sizes.data[sizes.indptr[row] : sizes.indptr[row + 1]]
         entries[np.argsort(entries)[:-MOST_NEIGHBOURS]] = 0
     sizes.eliminate_zeros()
+    sizes.sort_indices()  # or the order within a sum of rows depends on the other rows
     return sizes
 
 

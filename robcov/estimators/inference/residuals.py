@@ -83,7 +83,8 @@ class Residuals:
         if not 0 < self.between.shape[1] < self.dimension:
             return 1.0
         even = self.between.shape[1] / self.dimension
-        a, b = (((rows @ self.between) ** 2).sum(axis=-1) for rows in (first, second))
+        # A product for each row: one for all of them would round by how many there are.
+        a, b = (((rows[..., None, :] @ self.between) ** 2).sum(axis=(-2, -1)) for rows in (first, second))
         return np.maximum(a * b / even + (1 - a) * (1 - b) / (1 - even), 1)
 
     def against_all(self, variable: int) -> tuple[Floats, Floats]:

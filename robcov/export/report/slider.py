@@ -11,7 +11,7 @@ from robcov.networks.evidence.summary import QUICK_GENES
 from robcov.networks.sweep import slider_of
 from robcov.plots.networks.labels import pathway_labels
 from robcov.plots.networks.layout import ASPECT
-from robcov.plots.networks.sweep import can_sweep, sweep_arguments, sweep_json
+from robcov.plots.networks.sweep import sweep_arguments, sweep_json
 from robcov.plots.networks.views import Picture
 from robcov.settings.view import View
 
@@ -24,7 +24,9 @@ SCRIPT_SOURCE = f"'sha256-{base64.b64encode(hashlib.sha256(_SCRIPT.encode()).dig
 
 def slider_fragment(analysis: Analysis, view: View) -> str:
     """HTML that stays hidden in print, and where scripts do not run."""
-    resting, plain, most = sweep_arguments(analysis, view if can_sweep(view) else View(layout=view.layout))
+    resting, plain, most = sweep_arguments(
+        analysis, View(layout=view.layout) if view.mode == "Matrix" else view
+    )
     if len(analysis.genes) > QUICK_GENES:  # following a large path further would take long
         most = max(map(len, analysis.networks)) + 1
     picture, tuning = Picture(analysis, plain, analysis.networks), analysis.settings.tuning

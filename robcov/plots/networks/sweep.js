@@ -10,16 +10,27 @@ function paintStop(context, sweep, panel, stop, place, scale, focus = []) {
     const [opacity, width, colour, dashed] = sweep.looks[looks[line]];
     if (current !== looks[line]) {
       current = looks[line];
-      Object.assign(context, { strokeStyle: colour, lineWidth: width * thinning[stop] * scale, globalAlpha: opacity });
+      Object.assign(context, { strokeStyle: colour, fillStyle: colour, lineWidth: width * thinning[stop] * scale, globalAlpha: opacity });
       context.setLineDash(dashed ? [4, 3] : []);
     }
     if (focus.length) context.globalAlpha = focus.every((gene) => gene === rows[line] || gene === columns[line]) ? 0.9 : 0.1;
+    if (sweep.isMatrix) {
+      paintCell(context, points[rows[line]], points[columns[line]], (2 + 2 * width) * scale * (points.length < 400 ? 1 : 0.6), dashed);
+      continue;
+    }
     // One path a line: a path that crosses itself thousands of times is far slower to fill.
     context.beginPath();
     context.moveTo(...points[rows[line]]);
     context.lineTo(...points[columns[line]]);
     context.stroke();
   }
+}
+
+// An edge lies above the diagonal, and is hollow if it is negative.
+function paintCell(context, [x, y], [otherX, otherY], size, isHollow) {
+  context.setLineDash([]);
+  context.lineWidth = 1.3;
+  context[isHollow ? "strokeRect" : "fillRect"](Math.max(x, otherX) - size / 2, Math.min(y, otherY) - size / 2, size, size);
 }
 
 function clearedContext(canvas, width, height) {

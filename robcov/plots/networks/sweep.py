@@ -9,7 +9,7 @@ import numpy as np
 from robcov.estimators.arrays import Ints
 from robcov.networks.analysis import Analysis
 from robcov.networks.sweep import most_edges, slider_of, sweep
-from robcov.plots.networks import count_table
+from robcov.plots.networks import count_table, matrix
 from robcov.plots.networks.panel import Look, Panel
 from robcov.plots.networks.views import Picture
 from robcov.settings import Tuning
@@ -18,13 +18,11 @@ from robcov.settings.view import View
 _SPAN = 4000  # edges; a longer range is made in steps of this, as the slider nears its end
 
 
-def can_sweep(view: View) -> bool:
-    """Frequencies are estimated for one stop at a time, and a matrix has no lines."""
-    return view.mode != "Matrix" and not (view.frequency and view.least_frequency)
-
-
 def sweep_arguments(analysis: Analysis, view: View) -> tuple[Analysis, View, int]:
-    """Those of `sweep_json`, without all that moving the slider or choosing a gene changes."""
+    """Those of `sweep_json`, without all that moving the slider or choosing a gene changes.
+
+    Frequencies are estimated for one stop at a time, so no sweep is filtered by them.
+    """
     tuning, n_genes = analysis.settings.tuning, len(analysis.genes)
     field = slider_of(tuning, n_genes).field
     resting = {field: getattr(Tuning(lam=1), field)}
@@ -58,7 +56,8 @@ def sweep_json(analysis: Analysis, view: View, most: int) -> str:
         "stops": stops,
         "labels": list(map(slider.label, stops)),
         "texts": list(map(slider.text, stops)),
-        "xy": pictures[0].layout.xy.tolist(),
+        "xy": _places(pictures[0]).tolist(),
+        "isMatrix": view.mode == "Matrix",
         "looks": list(looks),
         "panels": panels,
         "tables": [
@@ -67,6 +66,13 @@ def sweep_json(analysis: Analysis, view: View, most: int) -> str:
         ],
     }
     return json.dumps(content, separators=(",", ":"))
+
+
+def _places(picture: Picture) -> np.ndarray:
+    """In a matrix, a gene lies on the diagonal."""
+    if picture.view.mode != "Matrix":
+        return picture.layout.xy
+    return np.argsort(matrix.blocks(picture.layout, picture.ranks)[0])[:, None].repeat(2, axis=1)
 
 
 def _panel(stops: Sequence[Panel], looks: dict[Look, int]) -> dict[str, Any]:

@@ -65,7 +65,7 @@ class Picture:
             own, both, other = difference(first.network, panels[1].network)
             return [
                 replace(first, title=f"{first.title} only", network=own),
-                Panel("Both", both, self._filter * self._is_filtered(first.network), first.fdr),
+                Panel("Both", both, self.filter_remark * self._is_filtered(first.network), first.fdr),
                 replace(panels[1], title=f"{panels[1].title} only", network=other),
             ]
         return panels
@@ -74,7 +74,7 @@ class Picture:
         tuning, remark = self.analysis.settings.tuning, ""
         if self._is_filtered(network):
             network = network.subset(network.attributes["frequency"] >= self.view.least_frequency)
-            remark = self._filter
+            remark = self.filter_remark
         elif tuning.lam and not declaration(network.method).has_penalty:
             remark = "no λ: as many as the data support"
         return Panel(title(network.method), network, remark, tuning.fdr)
@@ -83,7 +83,7 @@ class Picture:
         return self.view.least_frequency > 0 and "frequency" in network.attributes
 
     @property
-    def _filter(self) -> str:
+    def filter_remark(self) -> str:
         return f"found in at least {self.view.least_frequency:.0%} of halves"
 
     @property

@@ -5,6 +5,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from benchmarks.cohorts import two_studies
+from robcov.dashboard.runtime import background
 from robcov.simulation import draw, make_model
 from tests.networks.simulated import analysis_of
 
@@ -39,6 +40,15 @@ def test_every_question_has_an_answer_or_says_what_is_missing(figures, question,
     app = opened(analysis_of(X, n_pathways, methods=methods, tuning={"edges": edges}), question)
     assert figures or app.info
     assert not any("NaN" in figure for figure in figures.values())
+
+
+def test_the_first_halves_are_shown_and_named_until_all_are_there(figures, monkeypatch):
+    analysis = analysis_of(draw(make_model("hub", 20), 40), methods=("stable",), evidence={"subsamples": 30})
+    assert "on 30 random halves" in opened(analysis, "Repeatability").caption[-1].value
+    whole = figures["frequencies"]
+    monkeypatch.setattr(background, "run", lambda *_, **__: None)
+    assert "on 20 random halves" in opened(analysis, "Repeatability").caption[-1].value
+    assert figures["frequencies"] != whole
 
 
 def test_chosen_groups_are_kept_and_their_names_stay_text(figures):

@@ -36,6 +36,14 @@ def test_noise_seldom_gives_an_edge(kind):
     assert sum(len(supported_pairs(NOISE[kind](rng))[0]) > 0 for _ in range(30)) <= 3
 
 
+@pytest.mark.parametrize("demo", ["flu_blood", "bladder"])
+def test_a_pairs_result_does_not_depend_on_the_pairs_beside_it(demo):
+    selection = DoubleSelection.of(Residuals.of(robcov.analyze(demo).observations))
+    rows, columns = (ends[::9] for ends in np.triu_indices(selection.neighbours.shape[0], 1))
+    alone = [selection.test(rows[[at]], columns[[at]]) for at in range(len(rows))]
+    assert np.array_equal(np.hstack(alone), selection.test(rows, columns))
+
+
 def under_a_factor(model, rng):
     factor = rng.normal(size=(120, 1))
     return Observations(draw(model, 120, seed=rng) + factor * rng.normal(size=60), None, factor, spent=1)

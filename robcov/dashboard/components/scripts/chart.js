@@ -2,18 +2,39 @@
 const shared = (window.robcovCharts ??= { plots: new Map() });
 
 const NARROW = 850;
+const PAGE_ICON = { width: 16, height: 16, path: "M3 1h7l3 3v11H3zM5 7v1h6V7zM5 10v1h6v-1z" };
 
-// A network has the page's own Save, which also makes a PDF.
+// A file lacks the page's font, and words that were measured in it would be cut off.
+const portable = ({ data, layout }) => ({ data, layout: { ...layout, font: { ...layout.font, family: "Arial, sans-serif" } } });
+const sizeOf = ({ layout: { width, height } }) => ({ width, height });
+
 function configuration(Plotly, plot, layout) {
   const home = { name: "Show everything", icon: Plotly.Icons.home, click: () => zoomOut(Plotly, plot) };
   const saver = (format, icon) => ({
     name: `Save as ${format.toUpperCase()}`,
     icon: Plotly.Icons[icon],
-    click: () => Plotly.downloadImage(plot, { format, filename: plot.key, scale: format === "png" ? 3 : 1, setBackground: "opaque" }),
+    click: () => Plotly.downloadImage(portable(plot), { format, ...sizeOf(plot), filename: plot.key, scale: format === "png" ? 3 : 1, setBackground: "opaque" }),
   });
   const zooming = layout.xaxis?.fixedrange ? [] : ["zoom2d", "pan2d", "zoomIn2d", "zoomOut2d", home];
-  const saving = plot.key === "networks" ? [] : [saver("svg", "disk"), saver("png", "camera")];
+  const printer = { name: "Print, or save as PDF", icon: PAGE_ICON, click: () => printChart(Plotly, plot) };
+  const saving = [saver("svg", "disk"), saver("png", "camera"), printer];
   return { displaylogo: false, showTips: false, doubleClick: false, modeBarButtons: [[...zooming, ...saving]] };
+}
+
+// The browser makes the PDF, from a page that holds the chart alone. Its lines and words stay editable.
+async function printChart(Plotly, plot) {
+  const { width, height } = sizeOf(plot);
+  const address = await Plotly.toImage(portable(plot), { format: "svg", width, height });
+  const sheet = Object.assign(document.createElement("div"), { id: "robcov-sheet" });
+  sheet.innerHTML = `<img><style>
+    @page { size: ${width}px ${height}px; margin: 0; }
+    @media screen { #robcov-sheet { display: none; } }
+    @media print { body > :not(#robcov-sheet) { display: none !important; } #robcov-sheet img { display: block; } }
+  </style>`;
+  await Object.assign(sheet.firstChild, { src: address }).decode();
+  document.body.append(sheet);
+  addEventListener("afterprint", () => sheet.remove(), { once: true });
+  print();
 }
 
 function zoomOut(Plotly, plot) {

@@ -44,11 +44,15 @@ function cover(plot, sweep, stop) {
     context.restore();
     replaceText(headings[panel]?.lastChild, counts[stop]);
   });
+  for (const words of plot.querySelectorAll(".annotation-text tspan tspan")) {
+    if (words.textContent.trim() === layout.meta.sweep.filter) replaceText(words, "not filtered until you let go");
+  }
   const table = document.querySelector(".st-key-counts table");
   const [caption, ...cells] = sweep.tables[stop];
   replaceText(table?.caption, caption);
   table?.querySelectorAll("td").forEach((cell, index) => replaceText(cell, cells[index]));
   state.shown = stop;
+  plot.classList.toggle("matrix", sweep.isMatrix);
   setSweeping(plot, true);
 }
 
