@@ -15,7 +15,7 @@ RECIPE = re.compile(r"^```diff (\S+)\n(?: (.*\n))?((?:\+.*\n)+)```$", re.MULTILI
 PAGE = """
 from streamlit.testing.v1 import AppTest
 from robcov.dashboard.components import chart
-chart._mount = lambda key, data, **_: print(data)
+chart._mount = lambda key, data, _: print(data)
 import robcov
 _, gene, partner = robcov.Analysis().network("relevance").edges.iloc[0, :3]
 app = AppTest.from_file("app.py", default_timeout=200)

@@ -12,6 +12,14 @@ from playwright.sync_api import expect
 
 PATIENCE = 90_000  # milliseconds; the first visit may wait for the solver to compile
 SERVE = ("-m", "robcov", "--no-browser", "--port")
+# Until two frames pass in which no expander unfolds and nothing scrolls.
+_AT_REST = """async () => {
+    for (let still = 0; still < 2; still++) {
+        addEventListener("scroll", () => (still = -1), { capture: true, once: true });
+        await new Promise(requestAnimationFrame);
+        if (document.getAnimations().some(({ effect }) => effect.target.matches("details"))) still = -1;
+    }
+}"""
 
 
 @contextmanager
@@ -68,8 +76,12 @@ def upload(page, label, name, content):
 
 
 def choose(page, label, option):
-    """Pick an option of a select box by typing it."""
+    """Pick an option of a select box by typing it. Any scrolling closes the list, so the page must rest."""
     box = page.get_by_role("combobox", name=label)
+    box.wait_for()
+    page.evaluate(_AT_REST)
+    box.scroll_into_view_if_needed()
+    page.evaluate(_AT_REST)
     box.click()
     box.fill(option)
     page.get_by_role("option", name=option).first.click()

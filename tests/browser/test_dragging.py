@@ -117,7 +117,7 @@ def test_save_gives_the_filtered_view_that_is_shown_and_a_held_slider_claims_no_
     expect(plot(page)).to_contain_text("in at least 60% of halves")
     settle(page)
     counts = plot(page).locator(".annotation-text > :last-child").all_text_contents()
-    page.get_by_role("button", name="Save").click()
+    page.get_by_role("button", name="Save", exact=True).click()
     with page.expect_download() as download:
         driving.click(page, "SVG")
     saved = download.value.path().read_text(encoding="utf-8")
