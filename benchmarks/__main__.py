@@ -21,6 +21,7 @@ NAMES = (
     "reading",
     "commands",
     "browser",
+    "interfaces",
 )
 
 

@@ -42,7 +42,7 @@ def _repeatability(analysis: Analysis) -> None:
     # The verdicts' halves give a first picture, while the others are estimated.
     if analysis.settings.evidence.subsamples > REPLICATION_HALVES:
         work = partial(evidence.edges_with_frequency, analysis)
-        if background.run("frequency table", work, "Estimating on more random halves", asked=False) is None:
+        if background.run("frequency table", work, "Estimating on more random halves", late=True) is None:
             analysis = analysis.replace(evidence={"subsamples": REPLICATION_HALVES})
     frequencies = {title(method): evidence.selection_frequency(analysis, method) for method in methods}
     edges = evidence.edges_with_frequency(analysis)

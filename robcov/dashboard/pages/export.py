@@ -57,7 +57,7 @@ def _downloads(analysis: Analysis) -> Bundle:
         work = partial(gathered_bundle, analysis, covariance, view)
         try:
             with st.container():  # so that the buttons keep their places when the progress goes
-                gathered = background.run("export", work, "Gathering the evidence", asked=not quick)
+                gathered = background.run("export", work, "Gathering the evidence", late=quick)
             bundle, ready = gathered or bundle, gathered is not None
         except RobcovError as error:
             st.warning(f"The files are without the evidence, which could not be gathered. {message(error)}")

@@ -21,7 +21,7 @@ from robcov.networks.cache import stage_key
 Result = TypeVar("Result")
 
 _FORGOTTEN = 90  # seconds without a poll; a hidden tab still polls once a minute
-_SETTLING = 1.0  # seconds for which the controls must rest before unasked work begins
+_SETTLING = 1.0  # seconds for which the page must rest before late work begins
 # Apart from the pages' queue, or a visitor's own job could keep her sliders waiting.
 _UNASKED, _SMALL, _LARGE = Queue(1), Queue(2), Queue()
 _quiet_until = 0.0
@@ -53,11 +53,11 @@ class _Job:
         if fraction is not None:
             self.task, self.fraction = task, min(max(fraction, 0.0), 1.0)
 
-    def perform(self, work: Callable[[], Any], turns: int) -> None:
+    def perform(self, work: Callable[[], Any], turns: int, delay: float) -> None:
         asked = self.asked
         turn = _LARGE.taking(turns) if turns else (_SMALL if asked else _UNASKED).taking(1)
         try:
-            if not asked and self.dropped.wait(_SETTLING):
+            if self.dropped.wait(delay):
                 return
             cores = parallel.cores() if asked else max(1, parallel.cores() // 2)
             with progress.listening(self.listen), turn, parallel.using_cores(cores):
@@ -74,11 +74,12 @@ class _Job:
             self.finished.set()
 
 
-def run(name: str, work: partial[Result], task: str, asked: bool = True) -> Result | None:
+def run(name: str, work: partial[Result], task: str, asked: bool = True, late: bool = False) -> Result | None:
     """The result of `work`, or None while it runs; progress then shows here, and the page reruns at its end.
 
     A visitor has one job of each `name`, and a change of arguments abandons the old one. `work` must not
     call Streamlit; a `RobcovError` in it is raised here. Work that nobody `asked` for yields to the sliders.
+    It begins `late` in any case, once the browser has had time to draw the page.
     """
     jobs: dict[str, _Job] = st.session_state.setdefault("jobs", {})
     job, key = jobs.get(name), stage_key(work.func, *work.args, **work.keywords)
@@ -87,8 +88,9 @@ def run(name: str, work: partial[Result], task: str, asked: bool = True) -> Resu
         job = jobs[name] = _Job(key, task, asked)
         shown = analyses.shown()
         turns = analyses.turns(shown) if shown else 0
-        threading.Thread(target=job.perform, args=(work, turns), daemon=True).start()
-        job.finished.wait(0.05 if asked else 0)  # a cached result needs no second run
+        delay = _SETTLING if late or not asked else 0.0
+        threading.Thread(target=job.perform, args=(work, turns, delay), daemon=True).start()
+        job.finished.wait(0 if delay else 0.05)  # a cached result needs no second run
     if not job.finished.is_set():
         _watch(name)
         return None

@@ -1,14 +1,16 @@
 """How well modules repeat: in halves of the study, and in a second cohort."""
 
+from functools import partial
+
 import numpy as np
 
-from robcov import progress
-from robcov.estimators.arrays import Floats
+from robcov.estimators.arrays import Floats, Ints, Mask
 from robcov.estimators.inference.residuals import unit_rows
 from robcov.estimators.splits import random_parts, subject_codes
 from robcov.networks.modules.communities import indicators
 from robcov.networks.modules.detection import find_modules
 from robcov.networks.modules.partition import Partition, study_profiles
+from robcov.parallel import run_jobs
 from robcov.studies import PreparedStudy
 from robcov.studies.preparation.adjustment import thinned
 from robcov.studies.preparation.pooling import counterparts
@@ -24,12 +26,15 @@ def together_in_halves(prepared: PreparedStudy, partition: Partition, seed: int)
     subjects = subject_codes(thinned(prepared.unadjusted.to_numpy(), 200), prepared.subjects)
     if prepared.good.sum() < MIN_SAMPLES or subjects.max() + 1 < MIN_SUBJECTS or not len(partition):
         return np.full(len(partition), np.nan)
-    modules, together = indicators(partition.labels.to_numpy()), np.zeros(len(partition))
-    for half in random_parts(subjects, 2, np.random.default_rng(seed)):
-        progress.report("Seeking the modules again in a half of the samples")
-        again = indicators(find_modules(study_profiles(prepared, half)))
-        together += (modules @ again.T).toarray().max(axis=1, initial=0)
+    modules = indicators(partition.labels.to_numpy())
+    halves = random_parts(subjects, 2, np.random.default_rng(seed))
+    found = run_jobs(partial(_modules_in, prepared), halves, "Seeking the modules again in halves")
+    together = sum((modules @ indicators(labels).T).toarray().max(axis=1, initial=0) for labels in found)
     return together / (2 * modules.sum(axis=1))
+
+
+def _modules_in(prepared: PreparedStudy, half: Mask) -> Ints:
+    return find_modules(study_profiles(prepared, half))
 
 
 def following_in_cohort(partition: Partition, second: PreparedStudy) -> Floats:
