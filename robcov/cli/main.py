@@ -160,7 +160,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def script() -> int:
     """`main`, for a process of its own. Collecting garbage among the imports took a fifth of a short run."""
-    gc.set_threshold(200_000)
+    gc.set_threshold(400_000)
     # Idle BLAS threads spin for 2ⁿ cycles. The default of 26 or more takes a core from the browser.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
     try:
