@@ -1,5 +1,6 @@
 """The dashboard in Chromium, beside a bare Streamlit page with the same options: starting, and repainting."""
 
+import itertools
 import json
 import statistics
 import tempfile
@@ -27,7 +28,7 @@ _BARE = (
 )
 _PEER = "bare Streamlit page"
 _LARGE = "genes.pathways=[]&genes.most_variable=1000&tuning.edges=2000"
-_CACHE = StageCache()
+_CACHE, _SEEDS = StageCache(), itertools.count(1)
 _DRAWN = "document.querySelector('.js-plotly-plot :is(.trace, .hm)')"
 _DOWNLOAD = "[...document.querySelectorAll('button:enabled')].some((b) => /Everything/.test(b.innerText))"
 _ERRORS = '[data-testid="stException"], [data-testid="stAlertContentError"]'
@@ -155,7 +156,7 @@ def _large(browser: Browser, ours: str, bare: str) -> Iterator[Comparison]:
 
 
 def _pages(browser: Browser, ours: str, bare: str) -> Iterator[Comparison]:
-    """From asking for a page in a new tab to its first result, with nothing of its own in the cache."""
+    """From asking for a page in a new tab to its first result, each time with a seed that is new."""
 
     def opening(address: str, ready: str = _DRAWN) -> float:
         began = time.perf_counter()
@@ -166,12 +167,15 @@ def _pages(browser: Browser, ours: str, bare: str) -> Iterator[Comparison]:
         page.close()
         return seconds
 
-    peer = min(opening(f"{bare}/?figures=small") for _ in range(3))
     for page in PAGES[1:]:
-        ready = _DOWNLOAD if page.title == "Export" else _DRAWN
-        query = "" if page.section else f"?evidence.seed={PAGES.index(page)}"
+        ready, ours_times, bare_times = _DOWNLOAD if page.title == "Export" else _DRAWN, [], []
+        for _ in range(3):
+            query = f"draw={next(_SEEDS)}" if page.section else f"evidence.seed={next(_SEEDS)}"
+            bare_times.append(opening(f"{bare}/?figures=small"))
+            ours_times.append(opening(f"{ours}/{page.address}?{query}", ready))
+        medians = map(statistics.median, (ours_times, bare_times))
         yield Comparison(
-            f"Opening {page.title}", _PEER, opening(f"{ours}/{page.address}{query}", ready), peer, 1 / 1.5
+            f"Opening {page.title}", _PEER, *medians, 1 / 1.5, note=f"first {ours_times[0]:.1f} s"
         )
 
 

@@ -3,6 +3,7 @@
 import itertools
 from functools import partial
 
+import pandas as pd
 import streamlit as st
 
 from robcov.dashboard.components import chart, findings, network_tables
@@ -39,18 +40,20 @@ def _repeatability(analysis: Analysis) -> None:
     methods = analysis.settings.methods
     st.subheader("Would another study find the same connections?")
     findings.verdicts(analysis, lambda method: evidence.replication(analysis, method).sentence)
-    # The verdicts' halves give a first picture, while the others are estimated.
-    if analysis.settings.evidence.subsamples > REPLICATION_HALVES:
-        work = partial(evidence.edges_with_frequency, analysis)
-        if background.run("frequency table", work, "Estimating on more random halves", late=True) is None:
-            analysis = analysis.replace(evidence={"subsamples": REPLICATION_HALVES})
-    frequencies = {title(method): evidence.selection_frequency(analysis, method) for method in methods}
-    edges = evidence.edges_with_frequency(analysis)
     left, right = st.columns(2, gap="large")
+    with right:
+        work = partial(evidence.edges_with_frequency, analysis)
+        if analysis.settings.evidence.subsamples <= REPLICATION_HALVES:
+            edges: pd.DataFrame | None = work()
+        else:
+            edges = background.run("frequency table", work, "Estimating on more random halves", late=True)
+        if edges is None:  # the verdicts' halves give a first picture
+            analysis = analysis.replace(evidence={"subsamples": REPLICATION_HALVES})
+        else:
+            network_tables.sortable(edges.sort_values("frequency", ascending=False))
+    frequencies = {title(method): evidence.selection_frequency(analysis, method) for method in methods}
     with left:
         chart.show(frequency_figure(frequencies), "frequencies", "How often each connection is found again")
-    with right:
-        network_tables.sortable(edges.sort_values("frequency", ascending=False))
     st.caption(
         f"Each network is estimated again on {analysis.settings.evidence.subsamples} random halves of the "
         "data, with subjects kept whole. A connection that few halves find may rest on a handful of samples."

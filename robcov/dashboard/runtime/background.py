@@ -12,7 +12,7 @@ import streamlit as st
 
 from robcov import parallel, progress
 from robcov.dashboard.components.text import plain
-from robcov.dashboard.runtime import analyses
+from robcov.dashboard.runtime import analyses, server
 from robcov.dashboard.runtime.feedback import UNEXPECTED
 from robcov.dashboard.runtime.queues import WAITING, Queue
 from robcov.errors import RobcovError
@@ -41,13 +41,15 @@ class _Job:
     result: Any = None
     error: RobcovError | None = None
     wanted_at: float = field(default_factory=time.monotonic)
+    is_connected: Callable[[], bool] = field(default_factory=server.connection_check)
     dropped: threading.Event = field(default_factory=threading.Event)
     finished: threading.Event = field(default_factory=threading.Event)
 
     def listen(self, task: str, fraction: float | None) -> None:
         if not self.asked:
             self.dropped.wait(max(_quiet_until - time.monotonic(), 0))
-        if self.dropped.is_set() or time.monotonic() - self.wanted_at > _FORGOTTEN:
+        is_forgotten = time.monotonic() - self.wanted_at > _FORGOTTEN
+        if self.dropped.is_set() or is_forgotten or not self.is_connected():
             raise _Abandoned
         self.waiting = task == WAITING
         if fraction is not None:

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 from functools import cache
 from importlib.metadata import version
 from importlib.resources import files
@@ -12,6 +13,8 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 _NAME = f"plotly-{version('plotly')}.js"
+# A function in brackets is compiled as it arrives. Otherwise the page waits while it is parsed again.
+_FACTORY = re.compile(rb"this, \(\) => \{(.*)\}\)\);\s*\Z", re.DOTALL)
 _LOADER = """window.robcovPlotly ??= new Promise((resolve, reject) => document.head.append(
   Object.assign(document.createElement("script"), { src: %s, onload: () => resolve(Plotly), onerror: reject })
 ));"""
@@ -20,7 +23,8 @@ _LOADER = """window.robcovPlotly ??= new Promise((resolve, reject) => document.h
 @cache
 def compressed() -> bytes:
     """Streamlit would compress these 5 MB again for every visitor."""
-    return gzip.compress((files("plotly") / "package_data" / "plotly.min.js").read_bytes(), 4)
+    script = (files("plotly") / "package_data" / "plotly.min.js").read_bytes()
+    return gzip.compress(_FACTORY.sub(rb"this, (function () {\1})));", script), 4)
 
 
 def _answer(_: Request) -> Response:

@@ -5,7 +5,7 @@ import socket
 import threading
 import tomllib
 import webbrowser
-from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -56,6 +56,14 @@ def is_history_navigation() -> bool:
     """Whether the browser's Back or Forward began this run of the page."""
     context = get_script_run_ctx()
     return context is not None and context.is_history_navigation
+
+
+def connection_check() -> Callable[[], bool]:
+    """For other threads to ask whether this visitor's tab is still open."""
+    context = get_script_run_ctx()
+    if context is None or not st.runtime.exists():
+        return lambda: True
+    return partial(st.runtime.get_instance().is_active_session, context.session_id)
 
 
 def is_another_fragments_run() -> bool:

@@ -46,6 +46,13 @@ def test_other_arguments_abandon_the_old_work(jobs):
     background.drop("job")
 
 
+def test_work_ends_with_its_tab(jobs):
+    background.run("job", partial(endless, 1), "Working")
+    jobs["job"].is_connected = lambda: False
+    assert jobs["job"].finished.wait(20)
+    assert jobs["job"].dropped.is_set()
+
+
 def test_a_users_mistake_is_raised_in_the_page(jobs):
     work = partial(after, release := threading.Event(), RobcovError("Too few samples."))
     background.run("job", work, "Working")
