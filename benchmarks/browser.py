@@ -167,12 +167,12 @@ def _pages(browser: Browser, ours: str, bare: str) -> Iterator[Comparison]:
         page.close()
         return seconds
 
-    for page in PAGES[1:]:
+    for page in PAGES:
         ready, ours_times, bare_times = _DOWNLOAD if page.title == "Export" else _DRAWN, [], []
         for _ in range(3):
             query = f"draw={next(_SEEDS)}" if page.section else f"evidence.seed={next(_SEEDS)}"
             bare_times.append(opening(f"{bare}/?figures=small"))
-            ours_times.append(opening(f"{ours}/{page.address}?{query}", ready))
+            ours_times.append(opening(f"{ours}/{page.address * (page is not PAGES[0])}?{query}", ready))
         medians = map(statistics.median, (ours_times, bare_times))
         yield Comparison(
             f"Opening {page.title}", _PEER, *medians, 1 / 1.5, note=f"first {ours_times[0]:.1f} s"

@@ -120,6 +120,7 @@ def test_lambda_starts_where_automatic_was_and_stable_says_what_decides_its_coun
     for old, new in zip(before[1:], after[1:], strict=True):
         assert set(old.codes) == set(new.codes[new.supported(0.3)]) != set()
     assert before[1].delta == after[1].delta == 3
+    assert "the λ that Automatic used" in app.warning[0].value
     assert ["as many as the data support" in text for text in headings(figures)] == [False, False, True]
 
 

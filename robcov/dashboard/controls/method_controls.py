@@ -114,8 +114,14 @@ def _change_sparsity(mode: str) -> None:
     networks = session.shown_networks()
     leading = [network for network in networks if network.lam][-1:] or networks[-1:]
     if mode == _PENALTY:
+        was_automatic = not session.settings().tuning.edges and any(network.lam for network in leading)
         lam = next((network.lam for network in leading if network.lam), 1.0)
         session.update(tuning={"lam": min(max(float(f"{lam:.6g}"), 0.05), 100)})
+        if was_automatic:
+            session.notices().append(
+                "This is the λ that Automatic used. It kept only the supported connections; "
+                "the others are now drawn too, as pale lines."
+            )
     elif mode == _COUNT:
         edges = min(sum(map(len, leading)), EDGES[-1])
         session.update(tuning={"lam": None, "edges": edges or Tuning().edges})

@@ -50,6 +50,8 @@ def _repeatability(analysis: Analysis) -> None:
         if edges is None:  # the verdicts' halves give a first picture
             analysis = analysis.replace(evidence={"subsamples": REPLICATION_HALVES})
         else:
+            leading = ["gene_a", "gene_b", "frequency", "method", "q_value"]  # a narrow window shows no more
+            edges = edges[[*leading, *edges.columns.drop(leading)]]
             network_tables.sortable(edges.sort_values("frequency", ascending=False))
     frequencies = {title(method): evidence.selection_frequency(analysis, method) for method in methods}
     with left:

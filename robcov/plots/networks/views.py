@@ -65,7 +65,12 @@ class Picture:
             own, both, other = difference(first.network, panels[1].network)
             return [
                 replace(first, title=f"{first.title} only", network=own),
-                Panel("Both", both, self.filter_remark * self._is_filtered(first.network), first.fdr),
+                Panel(
+                    "Both",
+                    replace(both, lam=None),
+                    self.filter_remark * self._is_filtered(first.network),
+                    first.fdr,
+                ),
                 replace(panels[1], title=f"{panels[1].title} only", network=other),
             ]
         return panels
