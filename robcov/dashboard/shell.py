@@ -96,9 +96,9 @@ def _prepare_analysis() -> bool:
 
 
 def _open(page: Page) -> None:
-    from robcov.dashboard.runtime import analyses, feedback, session
+    from robcov.dashboard.runtime import analyses, background, feedback, session
 
-    with feedback.working():
+    with background.keeping_only_wanted(), feedback.working():
         if page.section:
             from robcov.dashboard.pages import lesson
 

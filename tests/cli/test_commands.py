@@ -6,8 +6,10 @@ import pytest
 
 from robcov.cli.flags import declared, flag, read_analysis
 from robcov.cli.main import main, make_parser
+from robcov.export.saved import analysis_toml, parse_analysis
 from robcov.settings import GeneSet, Settings
-from tests.export.examples import write_study
+from robcov.settings.view import View
+from tests.export.examples import small_analysis, write_study
 from tests.services import serving
 
 
@@ -164,3 +166,11 @@ def test_files_are_written_though_the_reader_has_left(own, tmp_path):
         process.stdout.close()
     assert process.returncode == 0
     assert (tmp_path / "out" / "report.html").exists()
+
+
+def test_a_saved_view_is_drawn_and_saved_again(tmp_path):
+    view = View(mode="Difference", layout="Force-directed")
+    (saved := tmp_path / "analysis.toml").write_bytes(analysis_toml(small_analysis(tmp_path), tmp_path, view))
+    assert main(["run", str(saved), "--no-evidence", "--out", str(out := tmp_path / "out")]) == 0
+    assert "Huber pilot only" in (out / "network.svg").read_text("utf-8")
+    assert parse_analysis((out / "analysis.toml").read_bytes()).view == view

@@ -10,6 +10,8 @@ from typing import Any
 
 import streamlit as st
 
+from robcov.dashboard.runtime import plotly_script
+
 _PARTS = files("robcov.dashboard.components.scripts")
 _SCRIPT = "".join((_PARTS / name).read_text("utf-8") for name in ("fitting.js", "picking.js", "chart.js"))
 _STYLE = (_PARTS / "chart.css").read_text("utf-8")
@@ -36,5 +38,6 @@ def show(figure: dict[str, Any], key: str, alt: str, clicked: Callable[[Any], ob
 
 
 def _mount(key: str, data: dict[str, Any], on_click: Callable[[], None]) -> None:
-    component = st.components.v2.component("robcov_chart", js=_SCRIPT, css=_STYLE, isolate_styles=False)
+    script = plotly_script.loader() + _SCRIPT  # the shell's own call of the loader may come later
+    component = st.components.v2.component("robcov_chart", js=script, css=_STYLE, isolate_styles=False)
     component(key=key, data=data, on_click_change=on_click)

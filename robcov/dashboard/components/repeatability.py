@@ -47,7 +47,6 @@ def _replications_if_ready(analysis: Analysis) -> list[Replication] | None:
         if quick or is_wanted("Check whether the connections repeat", analysis.settings):
             task = "Checking whether the connections repeat"
             return background.run("replication", partial(_replications, analysis), task, asked=not quick)
-        background.drop("replication")
     return None
 
 
@@ -58,9 +57,7 @@ def _replications(analysis: Analysis) -> list[Replication]:
 def networks(analysis: Analysis, resampled: bool) -> Sequence[Network]:
     """With the columns that come from resampling, if those are wanted and ready."""
     found = None
-    if not resampled:
-        background.drop("frequency")
-    else:
+    if resampled:
         with feedback.working():
             work = partial(resampled_networks, analysis)
             found = background.run("frequency", work, "Estimating on random halves")

@@ -62,8 +62,6 @@ def _downloads(analysis: Analysis) -> Bundle:
         except RobcovError as error:
             st.warning(f"The files are without the evidence, which could not be gathered. {message(error)}")
             bundle = replace(bundle, evidence=False)
-    else:
-        background.drop("export")
 
     def offer(name: str, make: Callable[[], bytes], label: str = "", **look: Any) -> None:
         # A click waits for quick evidence. For more than three minutes the browser would not.

@@ -3,7 +3,8 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
@@ -105,6 +106,16 @@ def give_way() -> None:
     """Pause everyone's unasked work for a moment, because a page is about to be drawn."""
     global _quiet_until
     _quiet_until = time.monotonic() + 0.4
+
+
+@contextmanager
+def keeping_only_wanted() -> Iterator[None]:
+    """Around a page: abandon this visitor's unfinished jobs that the page no longer waits for."""
+    began = time.monotonic()
+    yield
+    for name, job in list(st.session_state.get("jobs", {}).items()):
+        if job.wanted_at < began and not job.finished.is_set():
+            drop(name)
 
 
 def drop(name: str) -> None:

@@ -20,12 +20,12 @@ from robcov.registry import DECLARATIONS, PILOTS
 
 def make_pilot(pilot: Any, **options: Any) -> Any:
     """A pilot of its own to fit: by name, with the options that apply to it, or a copy of the one given."""
-    if isinstance(pilot, PilotCovariance):
-        return copy.copy(pilot)
     if hasattr(pilot, "fit"):
         from sklearn.base import clone
 
         return clone(pilot, safe=False)
+    if isinstance(pilot, PilotCovariance):
+        return copy.copy(pilot)
     check_choice("pilot", pilot, PILOTS)
     declared = pkgutil.resolve_name(f"robcov.estimators.{DECLARATIONS[pilot]}")
     offered = {*declared.options, "epsilon", "standardize", "random_state"} & options.keys()
@@ -36,7 +36,7 @@ def make_pilot(pilot: Any, **options: Any) -> Any:
 def pilot_covariance(pilot: Any, X: Floats, groups: ArrayLike | None = None) -> Floats:
     """A pilot that splits the samples is told their subjects."""
     estimator = make_pilot(pilot)
-    if isinstance(estimator, PilotCovariance):
+    if not hasattr(estimator, "fit"):
         estimator.fit_values(np.ascontiguousarray(X, dtype=np.float64), groups)
     elif groups is not None and "groups" in signature(estimator.fit).parameters:
         estimator.fit(X, groups=groups)

@@ -46,6 +46,16 @@ def test_other_arguments_abandon_the_old_work(jobs):
     background.drop("job")
 
 
+def test_work_that_the_next_page_does_not_ask_for_is_abandoned(jobs):
+    background.run("old", partial(endless, 1), "Working")
+    old = jobs["old"]
+    with background.keeping_only_wanted():
+        background.run("new", partial(endless, 2), "Working")
+    assert old.finished.wait(20)
+    assert list(jobs) == ["new"]
+    background.drop("new")
+
+
 def test_work_ends_with_its_tab(jobs):
     background.run("job", partial(endless, 1), "Working")
     jobs["job"].is_connected = lambda: False

@@ -4,6 +4,7 @@ import pytest
 from sklearn.covariance import LedoitWolf
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
+import robcov
 from robcov import (
     ACLIME,
     AdaptiveThresholding,
@@ -112,3 +113,14 @@ def test_subjects_reach_the_blocks_of_the_median_of_means():
     pilot = AdaptiveThresholding("median-of-means", lam=0).fit(X, groups=subjects).pilot_covariance_
     assert np.abs(pilot).max() < 10
     assert ACLIME("median-of-means", lam=1).fit(X, groups=subjects).precision_.diagonal().min() > 0.05
+
+
+def test_a_subclass_of_a_pilot_is_fitted_by_its_own_fit():
+    class Identity(robcov.HuberCovariance):
+        def fit(self, X, y=None):
+            self.covariance_ = np.eye(X.shape[1])
+            return self
+
+    X = np.random.default_rng(0).normal(size=(80, 6)).cumsum(axis=1)
+    assert robcov.ACLIME(robcov.HuberCovariance(), lam=0.5).fit(X).adjacency_.any()
+    assert not robcov.ACLIME(Identity(), lam=0.5).fit(X).adjacency_.any()
