@@ -82,6 +82,18 @@ def test_lines_and_rows_open_their_edge_and_a_gene_outside_the_zoom_is_shown(vis
     expect(plot(page).locator(".textpoint", has_text=network.genes[hub]).first).to_be_visible()
 
 
+def test_a_slider_stays_under_the_hand_when_background_work_ends(visit):
+    page = visit("evidence" + SMALL.replace("subsamples=10", "subsamples=60"))
+    plot(page, "frequencies").wait_for()
+    driving.hold_slider(page, "Connections", 0.8)
+    thumb = driving.slider(page, "Connections").get_by_test_id("stSliderThumbValue")
+    expect(thumb).to_have_text(re.compile(r"\d{3}"))
+    held = thumb.inner_text()
+    driving.shows(page, "on 60 random halves")
+    settle(page)
+    assert thumb.inner_text() == held
+
+
 def test_a_matrix_follows_the_held_slider(visit):
     page = visit(SMALL + "&view.mode=Matrix")
     driving.await_player(page)

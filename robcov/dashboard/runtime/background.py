@@ -13,7 +13,7 @@ import streamlit as st
 
 from robcov import parallel, progress
 from robcov.dashboard.components.text import plain
-from robcov.dashboard.runtime import analyses, server
+from robcov.dashboard.runtime import analyses, server, session
 from robcov.dashboard.runtime.feedback import UNEXPECTED
 from robcov.dashboard.runtime.queues import WAITING, Queue
 from robcov.errors import RobcovError
@@ -126,6 +126,7 @@ def drop(name: str) -> None:
 
 @st.fragment(run_every=0.4)
 def _watch(name: str) -> None:
+    session.polled()
     job = st.session_state["jobs"].get(name)
     if job is None or job.finished.is_set():
         if "dialog" not in st.session_state:  # running the page again would reset an open one

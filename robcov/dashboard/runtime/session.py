@@ -41,7 +41,13 @@ def finish() -> None:
 
 
 def controls_sent() -> None:
-    st.session_state["controls sent"] = True
+    st.session_state.update({"controls sent": True, "browser lags": False})
+
+
+def polled() -> None:
+    """A poll that reported no outdated value. Sending the values again would move a slider that is held."""
+    if st.session_state.get("controls sent") and not st.session_state.get("browser lags"):
+        st.session_state.get("replaced", {}).clear()
 
 
 def settings() -> Settings:
@@ -136,7 +142,7 @@ def control(key: str, value: Any, changed: Callable[[Any], object]) -> dict[str,
     """
     state = st.session_state
     # Streamlit sends a value only in the run that sets it, and the next run may overtake that. So it is sent
-    # in every run, until the visitor uses a control of a page that was complete.
+    # in every run, until a page that was complete polls, or the visitor uses one of its controls.
     replaced: dict[str, Any] = state.setdefault("replaced", {})
     if key not in state or state[key] != value:
         replaced[key] = state.get(key, _NOTHING)
@@ -147,7 +153,7 @@ def control(key: str, value: Any, changed: Callable[[Any], object]) -> dict[str,
         is_complete = state.get("controls sent")
         is_stale = not is_complete and replaced.get(key, _NOTHING) == state[key]
         if is_stale or server.is_another_fragments_run():
-            state[key] = value
+            state[key], state["browser lags"] = value, True
             return
         if is_complete:
             replaced.clear()
