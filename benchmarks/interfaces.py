@@ -4,14 +4,13 @@ The library and the page begin with the first networks made, and the command wit
 twice, so no feature profits from another's work.
 """
 
-import json
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from contextlib import chdir
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
@@ -87,7 +86,7 @@ FEATURES = {
 }
 
 
-def write_studies(folder: Path, n: int, p: int, seed: int) -> None:
+def write_studies(n: int, p: int, seed: int) -> None:
     """Heavy-tailed log intensities, in which the genes of each pathway vary together."""
     rng, sets = np.random.default_rng(seed), wikipathways()
     first = {gene: at for at, each in enumerate(sets[::-1]) for gene in each.genes}
@@ -99,10 +98,8 @@ def write_studies(folder: Path, n: int, p: int, seed: int) -> None:
     for name in (STUDY, SECOND):
         shared = rng.normal(0, 0.4, (n, p // 60))[:, modules] + rng.normal(size=(n, 3)) @ loadings
         values = levels + shared + 0.3 * rng.standard_t(5, (n, p))
-        pd.DataFrame(values.T.round(3), pd.Index(genes, name="gene"), samples).to_csv(folder / name)
-    pd.DataFrame({"sample": samples, "state": np.resize(["ill", "well"], n)}).to_csv(
-        folder / SHEET, index=False
-    )
+        pd.DataFrame(values.T.round(3), pd.Index(genes, name="gene"), samples).to_csv(name)
+    pd.DataFrame({"sample": samples, "state": np.resize(["ill", "well"], n)}).to_csv(SHEET, index=False)
 
 
 def _seconds(work: Callable[[], object]) -> float:
@@ -121,7 +118,7 @@ def _on_page(page: Page, feature: Feature, first: robcov.Analysis, wanted: robco
     def give(files: set) -> None:
         for file in files:
             asking = page.get_by_test_id("stFileUploader").filter(has_text=f"It needs {file.name}")
-            asking.locator("input").set_input_files(wanted.files[file])
+            asking.locator("input").set_input_files(wanted.files[file].resolve())
             asking.wait_for(state="detached")
 
     def work() -> None:
@@ -137,12 +134,11 @@ def _on_page(page: Page, feature: Feature, first: robcov.Analysis, wanted: robco
     return _seconds(work)
 
 
-def _measure(browser: Browser, server: str, folder: Path, feature: Feature) -> tuple[float, ...]:
+def _measure(browser: Browser, server: str, feature: Feature) -> tuple[float, ...]:
     """Seconds for the first networks, and for the feature in the library, on the page and by command."""
-    first = robcov.analyze(folder / STUDY, folder / SHEET)
+    first = robcov.analyze(STUDY, SHEET)
     opening = _seconds(lambda: first.networks)
-    placed = json.loads(json.dumps(feature.settings).replace(SECOND, (folder / SECOND).as_posix()))
-    wanted = with_paths(first, **placed)
+    wanted = with_paths(first, **feature.settings)
     library = _seconds(lambda: feature.call(wanted))
     with browser.new_page() as page:
         page.set_default_timeout(driving.PATIENCE)
@@ -150,12 +146,8 @@ def _measure(browser: Browser, server: str, folder: Path, feature: Feature) -> t
         shown = _on_page(page, feature, first, wanted)
     verb, *flags = feature.command.split()
     words = [sys.executable, "-m", "robcov", verb, STUDY, "--sample-sheet", SHEET, *flags]
-    return (
-        opening,
-        library,
-        shown,
-        _seconds(lambda: subprocess.run(words, cwd=folder, capture_output=True, check=True)),
-    )
+    command = _seconds(lambda: subprocess.run(words, capture_output=True, check=True))
+    return opening, library, shown, command
 
 
 def run() -> Iterator[Comparison]:
@@ -164,9 +156,9 @@ def run() -> Iterator[Comparison]:
         browser = driving.launch(playwright)
         for n, p in SIZES:
             for seed, (name, feature) in enumerate(FEATURES.items()):
-                with tempfile.TemporaryDirectory() as folder:
-                    write_studies(Path(folder), n, p, seed)
-                    opening, library, page, command = _measure(browser, server, Path(folder), feature)
+                with tempfile.TemporaryDirectory() as folder, chdir(folder):
+                    write_studies(n, p, seed)
+                    opening, library, page, command = _measure(browser, server, feature)
                 work = f"{name}, {n} × {p:,}"
                 yield Comparison(f"{work}: library", "the first networks", library, opening)
                 yield Comparison(f"{work}: page", "the library", page, library)

@@ -14,6 +14,7 @@ from tests.export.examples import AWKWARD, small_analysis, write_study
 from tests.studies.formats.test_fuzz import ROUNDS
 
 FORMAT_1 = Path(__file__).with_name("format_1.toml")  # saved by 0.1.0; never save it again
+FORMAT_2 = FORMAT_1.with_name("format_2.toml")  # saved by 0.3.0; likewise
 
 
 @pytest.fixture
@@ -30,6 +31,13 @@ def test_format_1_still_opens_and_gives_its_edges():
     opened = reopen(FORMAT_1, [], allow_changed=False)
     assert opened.analysis.settings.preparation.adjust == ("batch",)
     assert "are the same" in opened.saved.verdict(opened.analysis)
+
+
+def test_format_2_still_opens_with_its_view_and_cohort_and_gives_its_edges():
+    saved, analysis = parse_analysis(FORMAT_2.read_bytes()), open_analysis(FORMAT_2)
+    assert (saved.view.layout, saved.view.gene) == ("Force-directed", "FOS")
+    assert analysis.settings.cohorts.confirm_in == "synovium_jena"
+    assert saved.is_repeated_by(analysis)
 
 
 def test_every_setting_survives_and_gene_lists_are_written_out(saved):
