@@ -1,7 +1,7 @@
 """A link's settings, and the browser's Back and Forward."""
 
 import re
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urljoin
 
 from playwright.sync_api import expect
 
@@ -23,6 +23,16 @@ def test_a_click_while_the_server_still_loads_keeps_the_links_settings(browser, 
         shows(page, "Most variable genes: found 12 of 12 genes.")
         expect(study(page)).to_have_value(re.compile("Bladder"))
         expect(page).to_have_url(re.compile(r"/data\?(?=.*study=bladder)(?=.*edges=10)"))
+
+
+def test_a_slider_whose_script_arrives_after_a_rerun_has_the_links_value(visit):
+    page, held = visit("learn-chain"), []
+    page.route(re.compile(r"/Slider\.[^/]*js$"), lambda route: held.append(route))
+    page.goto(urljoin(page.url, f"/{LINK}&evidence.seed=7"))
+    shows(page, "Two halves")  # the work behind it ends in a rerun
+    settle(page)
+    held[0].continue_()
+    expect(driving.slider(page, "Connections").get_by_test_id("stSliderThumbValue")).to_have_text("10")
 
 
 def test_back_undoes_each_action_and_meets_no_dead_entry(visit):

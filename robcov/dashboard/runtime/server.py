@@ -16,6 +16,7 @@ import psutil
 import streamlit as st
 from streamlit import net_util
 from streamlit.runtime.scriptrunner_utils.script_run_context import ThreadState, get_script_run_ctx
+from streamlit.runtime.state.common import user_key_from_element_id
 
 from robcov.dashboard.runtime import plotly_script
 from robcov.errors import RobcovError
@@ -56,6 +57,13 @@ def is_history_navigation() -> bool:
     """Whether the browser's Back or Forward began this run of the page."""
     context = get_script_run_ctx()
     return context is not None and context.is_history_navigation
+
+
+def reported_keys() -> set[str | None]:
+    """The widgets whose values came with this run's request. One whose script is still loading has none."""
+    context = get_script_run_ctx()
+    states = context.session_state.get_widget_states() if context else []
+    return {user_key_from_element_id(state.id) for state in states}
 
 
 def connection_check() -> Callable[[], bool]:

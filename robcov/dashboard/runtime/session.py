@@ -47,7 +47,13 @@ def controls_sent() -> None:
 def polled() -> None:
     """A poll that reported no outdated value. Sending the values again would move a slider that is held."""
     if st.session_state.get("controls sent") and not st.session_state.get("browser lags"):
-        st.session_state.get("replaced", {}).clear()
+        _stop_sending()
+
+
+def _stop_sending() -> None:
+    replaced = st.session_state.get("replaced", {})
+    for key in replaced.keys() & server.reported_keys():
+        del replaced[key]
 
 
 def settings() -> Settings:
@@ -142,7 +148,7 @@ def control(key: str, value: Any, changed: Callable[[Any], object]) -> dict[str,
     """
     state = st.session_state
     # Streamlit sends a value only in the run that sets it, and the next run may overtake that. So it is sent
-    # in every run, until a page that was complete polls, or the visitor uses one of its controls.
+    # in every run, until the browser reports the widget from a page that was complete.
     replaced: dict[str, Any] = state.setdefault("replaced", {})
     if key not in state or state[key] != value:
         replaced[key] = state.get(key, _NOTHING)
@@ -156,7 +162,7 @@ def control(key: str, value: Any, changed: Callable[[Any], object]) -> dict[str,
             state[key], state["browser lags"] = value, True
             return
         if is_complete:
-            replaced.clear()
+            _stop_sending()
         elif key in replaced:
             replaced[key] = _NOTHING  # the browser has caught up
         changed(state[key])
