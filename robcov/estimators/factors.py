@@ -1,26 +1,29 @@
 """Hidden factors: what moves whole samples, as many variables show it, and how to damp it in a few."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+import scipy
 from scipy import linalg
 
 from robcov.estimators.arrays import Floats
 from robcov.estimators.scaling import reciprocal, robust_location_scale
 
 CLIP = 3.0  # standard deviations
-MAX_LEADING = 30
+STRONG, MAX_STRONG = 4.0, 30  # times the ceiling; factors
+PRIOR_VARIABLES = 10  # a few variables say little about a direction, so this many typical ones are added
+ROUNDS = 3
 
 
 @dataclass(frozen=True, eq=False)
 class HiddenFactors:
-    """The directions among the samples in which the reference variables vary more than in a typical one."""
+    """The directions among the samples in which some variables vary more than in a typical one."""
 
-    scores: Floats
-    """Samples × factors, orthonormal, strongest first."""
-    variances: Floats
-    """Each factor's share of the reference's variance."""
+    directions: Floats
+    """Samples × the principal axes of the reference variables, orthonormal, strongest first."""
+    spectrum: Floats
+    """Each direction's share of the variance. Those above the ceiling are the factors."""
     ceiling: float
     """The share that damping leaves to each."""
     freedom: int
@@ -30,8 +33,7 @@ class HiddenFactors:
     def of(cls, reference: Floats, known: Floats) -> Self:
         """From samples × many variables. The factors are orthogonal to the samples × `known` covariates."""
         basis = linalg.orth(np.column_stack([np.ones(len(known)), known]))
-        location, scale = robust_location_scale(reference)
-        Z = np.clip((reference - location) * reciprocal(scale), -CLIP, CLIP).astype(np.float64)
+        Z = _clipped_scores(reference)
         Z -= basis @ (basis.T @ Z)
         Z *= reciprocal(np.linalg.norm(Z, axis=0))
         (n, p), freedom = Z.shape, len(Z) - basis.shape[1]
@@ -40,32 +42,65 @@ class HiddenFactors:
         squares, vectors = np.linalg.eigh(Z @ Z.T if n <= p else Z.T @ Z)
         squares, vectors = squares[::-1][: min(freedom, p)], vectors[:, ::-1]
         ceiling = _ceiling(squares, max(freedom, p))
-        k = int(np.count_nonzero(squares > ceiling))
-        scores = vectors[:, :k] if n <= p else Z @ vectors[:, :k] / np.sqrt(squares[:k])
-        scores = scores * np.where((scores**3).sum(axis=0) < 0, -1, 1)
-        return cls(scores, squares[:k] / squares.sum(), ceiling / squares.sum(), freedom)
+        k = int(np.count_nonzero(squares > 1e-9 * squares[0]))
+        axes = vectors[:, :k] if n <= p else Z @ vectors[:, :k] / np.sqrt(squares[:k])
+        axes = axes * np.where((axes**3).sum(axis=0) < 0, -1, 1)
+        return cls(axes, squares[:k] / squares.sum(), ceiling / squares.sum(), freedom)
+
+    def among(self, X: Floats) -> Self:
+        """The same directions, as strong as these variables show them, under a ceiling at their median.
+
+        A pathway can follow a factor far more than most genes do. The spectrum is Tyler's (1987), in which
+        each variable counts alike, and falls as the reference's does, so that it cannot fit their own links.
+        """
+        squares = (_clipped_scores(X).T @ self.directions) ** 2
+        squares = squares[squares.any(axis=1)]
+        spectrum = prior = np.maximum(self.spectrum, self.ceiling)
+        for _ in range(ROUNDS):
+            shown = reciprocal(squares @ (1 / spectrum)) @ squares * len(spectrum)
+            blend = (shown + PRIOR_VARIABLES * prior) / (len(squares) + PRIOR_VARIABLES)
+            spectrum = scipy.optimize.isotonic_regression(blend, increasing=False).x
+        spectrum /= spectrum.sum()
+        return replace(self, spectrum=spectrum, ceiling=float(np.median(spectrum)))
 
     def __len__(self) -> int:
-        return len(self.variances)
+        return int(np.count_nonzero(self.spectrum > self.ceiling))
 
     @property
-    def leading(self) -> Floats:
-        """The factors that a test takes as covariates: all, as far as the samples can afford them."""
-        return self.scores[:, : min(MAX_LEADING, self.freedom // 4)]
+    def scores(self) -> Floats:
+        """Samples × factors."""
+        return self.directions[:, : len(self)]
 
     @property
-    def n_faint(self) -> int:
-        """How many of the `leading` factors are so weak that damping does not halve their variance."""
-        return int(np.count_nonzero(self.variances[: self.leading.shape[1]] <= 2 * self.ceiling))
+    def variances(self) -> Floats:
+        """Each factor's share of the variance."""
+        return self.spectrum[: len(self)]
+
+    @property
+    def strong(self) -> Floats:
+        """The factors that a test regresses out too, as far as the samples can afford them."""
+        count = np.count_nonzero(self.spectrum > STRONG * self.ceiling)
+        return self.directions[:, : min(count, MAX_STRONG, self.freedom // 4)]
+
+    def loadings(self, X: Floats) -> Floats:
+        """Variables × factors: each damped variable's part in them. A faint factor counts for less."""
+        damped = _clipped_scores(X).T @ self.directions / np.sqrt(np.maximum(self.spectrum, self.ceiling))
+        damped *= reciprocal(np.linalg.norm(damped, axis=1))[:, None]
+        return damped[:, : len(self)] * np.sqrt(np.log(self.variances / self.ceiling))
 
     def kept(self, strength: float = 1.0) -> Floats:
         """What each factor's part of a variable is multiplied by."""
         return (self.ceiling / self.variances) ** (strength / 2)
 
-    def spent(self, strength: float = 1.0) -> float:
-        """The degrees of freedom that independent noise loses to the damping, by Satterthwaite's formula."""
-        weights = np.concatenate([self.kept(strength) ** 2, np.ones(self.freedom - len(self))])
-        return float(self.freedom - weights.sum() ** 2 / (weights**2).sum()) if len(self) else 0.0
+    @property
+    def spent(self) -> float:
+        """The degrees of freedom that go with the strong factors, and with the unevenness of the rest."""
+        n_strong = self.strong.shape[1]
+        return n_strong + _unevenness(np.minimum(self.spectrum[n_strong:], self.ceiling))
+
+    def spent_by_noise(self, strength: float) -> float:
+        """The degrees of freedom that a variable with no part in the factors loses to the damping."""
+        return _unevenness(np.r_[self.kept(strength) ** 2, np.ones(self.freedom - len(self))])
 
     def damp(self, X: Floats, strength: float = 1.0) -> Floats:
         """Only clipped values predict a variable's factors, so a wild cell stays in its own sample."""
@@ -75,6 +110,16 @@ class HiddenFactors:
             tame = taken + np.clip(X - taken - location, -CLIP * scale, CLIP * scale)
             taken = (self.scores * (1 - self.kept(strength))) @ (self.scores.T @ tame)
         return X - taken
+
+
+def _clipped_scores(X: Floats) -> Floats:
+    location, scale = robust_location_scale(X)
+    return np.clip((X - location) * reciprocal(scale), -CLIP, CLIP).astype(np.float64)
+
+
+def _unevenness(variances: Floats) -> float:
+    """How many of these directions are lost because they vary unequally (Satterthwaite 1946)."""
+    return float(len(variances) - variances.sum() ** 2 / (variances**2).sum())
 
 
 def _ceiling(squares: Floats, length: int) -> float:

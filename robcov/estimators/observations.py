@@ -29,19 +29,16 @@ class Observations:
     """Corrects some of the samples afresh, from their own values alone."""
     factors: HiddenFactors | None = None
     """Among the good samples. None unless the variables are genes of a whole study, and it is corrected."""
+    loadings: Floats | None = None
+    """Variables × the damped factors, strongest first. None where `factors` is."""
+    n_strong: int = 0
+    """How many of those factors are among the `covariates`."""
     notes: tuple[str, ...] = ()
 
     @property
     def undamped(self) -> Floats:
         """The values with known covariates removed, and the hidden factors still in them."""
         return self.values if self.before_damping is None else self.before_damping
-
-    @property
-    def strong_covariates(self) -> Floats | None:
-        """Without the faint factors, which come last. Removing those costs a ranking more than it gains."""
-        if self.covariates is None or not self.factors:
-            return self.covariates
-        return self.covariates[:, : self.covariates.shape[1] - self.factors.n_faint]
 
     @property
     def n_effective(self) -> int:

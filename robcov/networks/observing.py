@@ -1,6 +1,7 @@
 """From the prepared study to what the methods see of it."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -16,33 +17,37 @@ def observe_table(table: GeneTable) -> Observations:
     return observe(table.measurements)
 
 
-def observe_genes(prepared: PreparedStudy, genes: Sequence[str], strength: float = 1.0) -> Observations:
+def observe_genes(prepared: PreparedStudy, genes: Sequence[str]) -> Observations:
     """Any genes of the study, in this order, as an analysis of them would see them."""
-    return observe(prepared.measurements(list(genes)), strength)
+    return observe(prepared.measurements(list(genes)))
 
 
-def _hidden_factors(measured: Measurements) -> HiddenFactors | None:
+def hidden_factors(measured: Measurements) -> HiddenFactors | None:
     """The factors among the good samples, or None where none are sought."""
     if measured.reference is None or measured.reference.shape[1] < MIN_REFERENCE or not measured.good.any():
         return None
     return HiddenFactors.of(measured.reference[measured.good], measured.design[measured.good])
 
 
-def observe(measured: Measurements, strength: float = 1.0) -> Observations:
+def observe(measured: Measurements) -> Observations:
     """Adjust for the known covariates, and damp the hidden factors. A bad sample is left as it is."""
     values, good, confounders = measured.adjusted, measured.good, measured.confounders
-    spent, leading = float(measured.design.shape[1]), np.empty((len(good), 0))
-    if factors := _hidden_factors(measured):
-        values, leading = values.copy(), np.zeros((len(good), factors.leading.shape[1]))
-        values[good], leading[good] = factors.damp(values[good], strength), factors.leading
-        spent += factors.spent(strength)
+    spent, strong = float(measured.design.shape[1]), np.empty((len(good), 0))
+    factors = hidden_factors(measured)
+    loadings = None if factors is None else np.empty((values.shape[1], 0))
+    if factors:
+        own = factors.among(values[good])
+        loadings = own.loadings(values[good])
+        values, strong = values.copy(), np.zeros((len(good), own.strong.shape[1]))
+        values[good], strong[good] = own.damp(values[good]), own.strong
+        spent += own.spent
         if confounders:  # most of them are among the factors, and need not be paid for twice
-            rest = values - leading @ (leading.T @ values)
+            rest = values - strong @ (strong.T @ values)
             remaining = adjustment.confounders(rest, list(confounders), least_share=0)
             confounders = tuple(term for term in confounders if term.name in remaining)
     each_bad = np.arange(len(good))[:, None] == np.flatnonzero(~good)
     covariates = np.hstack(
-        [measured.design, adjustment.design_matrix(confounders, len(good)), each_bad, leading]
+        [measured.design, adjustment.design_matrix(confounders, len(good)), each_bad, strong]
     )
     notes = [] if measured.reference is None else [_note(factors, measured.reference.shape[1])]
     if confounders:
@@ -57,18 +62,16 @@ def observe(measured: Measurements, strength: float = 1.0) -> Observations:
         spent,
         before_damping=measured.adjusted if factors else None,
         reliability=measured.reliability,
-        correct_part=_PartCorrection(measured, strength) if is_corrected else None,
+        correct_part=partial(_observe_part, measured) if is_corrected else None,
         factors=factors,
+        loadings=loadings,
+        n_strong=strong.shape[1],
         notes=tuple(notes),
     )
 
 
-class _PartCorrection:
-    def __init__(self, measured: Measurements, strength: float) -> None:
-        self.measured, self.strength = measured, strength
-
-    def __call__(self, samples: np.ndarray) -> Observations:
-        return observe(self.measured.part(samples), self.strength)
+def _observe_part(measured: Measurements, samples: np.ndarray) -> Observations:
+    return observe(measured.part(samples))
 
 
 def _note(factors: HiddenFactors | None, n_genes: int) -> str:

@@ -12,6 +12,7 @@ from robcov.estimators.arrays import Floats, Ints
 from robcov.estimators.inference.double_selection import DoubleSelection
 from robcov.estimators.inference.residuals import Residuals
 from robcov.estimators.inference.significance import FDR, amplified, intervals, p_values, q_values
+from robcov.estimators.inference.weights import pair_weights
 from robcov.estimators.observations import Observations
 
 MISS_RATE = 0.05  # of the intervals
@@ -51,9 +52,16 @@ class _Tests:
             p = np.append(p, p_values(amplified(partial, gain), df))
             if np.mean(q_values(p, self.n_pairs)[start:] <= FDR) < 0.01:
                 break
-        self.q = pd.Series(q_values(p, self.n_pairs), codes[: len(p)])
+        codes, weights = codes[: len(p)], np.ones(len(p))
+        if data.loadings is not None and len(p):
+            signs = np.sign(self.results(codes)[1])
+            weights = pair_weights(
+                data.loadings[:, : data.n_strong], *np.divmod(codes, self.p), signs, p * self.n_pairs
+            )
+        q = q_values(p / weights, self.n_pairs)
+        self.q, self.weights = pd.Series(np.maximum(q, p), codes), pd.Series(weights, codes)
         # So that the supported pairs' intervals miss at `MISS_RATE`: the false coverage rate.
-        self.level = MISS_RATE * max(np.sum(self.q <= MISS_RATE), 1) / self.n_pairs
+        self.level = MISS_RATE * max(np.sum(q <= MISS_RATE), 1) / self.n_pairs
 
     def results(self, codes: Ints) -> Floats:
         if new := [code for code in codes.tolist() if code not in self._results]:
@@ -74,7 +82,8 @@ def edge_evidence(data: Observations, rows: ArrayLike, columns: ArrayLike) -> Ed
     tests, (low, high) = _tests(data), np.sort(np.array([rows, columns], dtype=np.int64), axis=0)
     correlation, partial, df, gain = tests.results(codes := low * tests.p + high)
     p, q = p_values(amplified(partial, gain), df), tests.q.reindex(codes, fill_value=1.0).to_numpy()
-    return EdgeEvidence(partial, *intervals(partial, df, tests.level, gain), correlation, p, q, df)
+    levels = np.minimum(tests.level * tests.weights.reindex(codes, fill_value=1.0).to_numpy(), MISS_RATE)
+    return EdgeEvidence(partial, *intervals(partial, df, levels, gain), correlation, p, q, df)
 
 
 def supported_pairs(data: Observations, fdr: float = FDR) -> tuple[Ints, Ints]:

@@ -22,7 +22,7 @@ def q_values(p: Floats, n_tests: int | None = None) -> Floats:
 
 
 def intervals(
-    correlations: Floats, df: Floats, level: float, gain: Floats | float = 1.0
+    correlations: Floats, df: Floats, level: Floats | float, gain: Floats | float = 1.0
 ) -> tuple[Floats, Floats]:
     """Symmetric in Fisher's z, and just so wide that they leave out zero when p < `level`."""
     usable = np.maximum(df, 0.2)

@@ -36,22 +36,23 @@ def rank_pairs(data: Observations) -> Ranking:
     values = np.ascontiguousarray(data.values, dtype=np.float64)
     location, scale = robust_location_scale(values)
     cleaned = clean_samples((values - location) * reciprocal(scale))
-    unit, loadings = _without_covariates(
-        _unit_columns(cleaned.values), data.strong_covariates, cleaned.weights
-    )
+    unit, n_covariates = _without_covariates(_unit_columns(cleaned.values), data.covariates, cleaned.weights)
     correlation = _correlation(unit)
     subjects = None if data.groups is None else data.subjects
-    noise = _Noise.of(unit, cleaned.weights > 0, subjects, max(data.spent, len(loadings) - 1))
+    noise = _Noise.of(unit, cleaned.weights > 0, subjects, max(data.spent, n_covariates))
     n_varying = int(np.count_nonzero(scale))
 
     fit = _neighbourhoods(correlation, noise, cleaned.faded, n_varying)
     rows, columns, signal = _strongest(fit.signals)
     z = noise.z_scores(rows, columns, signal)
     score = z**2 / 2 + hub_bonus(rows, columns, z, n_varying)
-    if data.factors is not None:  # elsewhere a variable's sign may be arbitrary
+    if data.loadings is not None:  # elsewhere a variable's sign may be arbitrary
         signs = np.sign(fit.signals[rows, columns] + fit.signals[columns, rows])
         quality = np.zeros(len(scale)) if data.reliability is None else np.log(0.1 + data.reliability)
-        reliable, alike = quality[rows] + quality[columns], signs * (loadings.T @ loadings)[rows, columns]
+        reliable, alike = (
+            quality[rows] + quality[columns],
+            signs * (data.loadings @ data.loadings.T)[rows, columns],
+        )
         score += reliable / 2 + trait_bonus(np.column_stack([signs, reliable, alike]), z, n_varying)
     order = np.argsort(-score, kind="stable")
     return Ranking(correlation, rows[order], columns[order])
@@ -103,14 +104,13 @@ def _unit_columns(X: Floats) -> Floats:
     return X * reciprocal(np.linalg.norm(X, axis=0))
 
 
-def _without_covariates(unit: Floats, covariates: Floats | None, weights: Floats) -> tuple[Floats, Floats]:
-    """What the covariates leave of each variable, and covariates × variables: what they took."""
+def _without_covariates(unit: Floats, covariates: Floats | None, weights: Floats) -> tuple[Floats, int]:
+    """What the covariates leave of each variable, and the degrees of freedom that they take."""
     if covariates is None:
-        return unit, np.empty((0, unit.shape[1]))
+        return unit, 0
     basis = orth(_unit_columns(weights[:, None] * np.c_[np.ones(len(unit)), covariates]), 1e-8)
-    loadings = basis.T @ unit
-    left = unit - basis @ loadings
-    return _unit_columns(left * (np.linalg.norm(left, axis=0) > 1e-7)), loadings
+    left = unit - basis @ (basis.T @ unit)
+    return _unit_columns(left * (np.linalg.norm(left, axis=0) > 1e-7)), basis.shape[1] - 1
 
 
 def _correlation(unit: Floats) -> Floats:

@@ -13,7 +13,7 @@ from robcov.estimators.inference import Residuals
 from robcov.estimators.observations import Observations
 from robcov.estimators.scaling import reciprocal, robust_location_scale
 from robcov.networks.modules.detection import centres, find_modules
-from robcov.networks.observing import observe
+from robcov.networks.observing import hidden_factors
 from robcov.studies import PreparedStudy
 
 MAX_GENES = 70_000
@@ -45,11 +45,13 @@ def study_profiles(prepared: PreparedStudy, samples: Mask | None = None) -> Resi
 
 
 def _good_samples(prepared: PreparedStudy, samples: Mask | None) -> Observations:
-    """Without the covariates, which would take the factors out in full, and holding no other copy."""
+    """Half damped, and without covariates, which would take the factors out in full."""
     measured = prepared.measurements() if samples is None else prepared.measurements().part(samples)
-    data, good = observe(measured, DAMPING), measured.good
-    groups = None if data.groups is None else np.asarray(data.groups)[good]
-    return Observations(data.values[good], groups, spent=data.spent)
+    values, spent = measured.adjusted[measured.good], float(measured.design.shape[1])
+    if factors := hidden_factors(measured):
+        values, spent = factors.damp(values, DAMPING), spent + factors.spent_by_noise(DAMPING)
+    groups = None if measured.subjects is None else np.asarray(measured.subjects)[measured.good]
+    return Observations(values, groups, spent=spent)
 
 
 def partition_study(prepared: PreparedStudy) -> Partition:

@@ -15,7 +15,7 @@ from robcov.studies.genes.identity import identify
 from robcov.studies.limits import MIN_SAMPLES
 from robcov.studies.preparation import adjustment, normalisation
 from robcov.studies.preparation.adjustment import Covariate
-from robcov.studies.preparation.correction.measurements import MAX_REFERENCE, Measurements
+from robcov.studies.preparation.correction.measurements import Measurements, reference_genes
 from robcov.studies.preparation.correction.quality import array_quality, library_quality
 from robcov.studies.preparation.correction.silence import Levels
 from robcov.studies.preparation.normalisation import Scale, Values
@@ -81,7 +81,7 @@ class PreparedStudy:
     def measurements(self, names: list[str] | None = None) -> Measurements:
         """These genes, with others to show the hidden factors. Without names, all genes in both roles."""
         table = self.unadjusted if names is None else self.unadjusted[names]
-        others = adjustment.thinned(np.flatnonzero(~self.unadjusted.columns.isin(names or [])), MAX_REFERENCE)
+        others = reference_genes(self.unadjusted.columns.isin(names or []))
         return Measurements(
             values=table.to_numpy(dtype=np.float64),
             subjects=self.subjects,

@@ -51,6 +51,13 @@ class Measurements:
         )
 
 
+def reference_genes(is_analysed: np.ndarray) -> np.ndarray:
+    """The places of the genes that show the factors. Analysing one more gene changes one of them at most."""
+    places = np.arange(len(is_analysed))
+    in_turn = pd.unique(np.r_[adjustment.thinned(places, MAX_REFERENCE), places])
+    return np.sort(in_turn[~is_analysed[in_turn]][:MAX_REFERENCE])
+
+
 def _within(terms: tuple[Covariate, ...], samples: np.ndarray) -> tuple[Covariate, ...]:
     """Among one sample of each subject, there is no subject's effect to remove."""
     parts = (term.part(samples) for term in terms)
