@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtri
 from sklearn.metrics import average_precision_score
 
 from benchmarks.accuracy import show
@@ -20,7 +21,7 @@ from benchmarks.biology_studies import DESIGN, HELD_OUT, RealStudy, pathway_pair
 from robcov import Analysis
 from robcov.estimators.arrays import Floats, Ints
 from robcov.estimators.catalogue import Configured
-from robcov.estimators.inference import edge_evidence
+from robcov.estimators.inference import edge_evidence, supported_pairs
 from robcov.estimators.method import Sparsity
 from robcov.estimators.observations import Observations
 from robcov.estimators.stable.ranking import rank_pairs
@@ -54,8 +55,12 @@ def real_edges(study: RealStudy, pair: tuple[GeneSet, ...]) -> Iterator[tuple[tu
     for table_name, prepared in ((AS_GIVEN, study.plain), (CORRECTED, study.corrected)):
         table = select_genes(prepared, pair)
         data, genes = observe_table(table), table.expression.columns
-        for method, (rows, columns) in all_edges(data, data.values[prepared.good], TOP):
-            yield (table_name, method), set(map(frozenset, zip(genes[rows], genes[columns], strict=True)))
+        for method, edges in all_edges(data, data.values[prepared.good], TOP):
+            yield (table_name, method), named(genes, edges)
+
+
+def named(genes: pd.Index, edges: Edges) -> set:
+    return set(map(frozenset, zip(genes[edges[0]], genes[edges[1]], strict=True)))
 
 
 def true_shares(study: RealStudy, seed: int) -> Iterator[tuple[tuple[str, str], float]]:
@@ -104,6 +109,28 @@ def report(studies: dict[str, RealStudy], pairs: list[tuple[GeneSet, ...]], know
     show("Planted graph, by study", pd.DataFrame(planted), digits=2)
 
 
+def report_supported(studies: dict[str, RealStudy], pairs: list[tuple[GeneSet, ...]], known: set) -> None:
+    """The supported edges of all pairs of pathways, and whether the other studies lean the same way."""
+    found: dict[str, list[tuple[bool, bool]]] = {name: [] for name in studies}
+    for pair in pairs:
+        tables = {name: select_genes(study.corrected, pair) for name, study in studies.items()}
+        seen = {name: (table.expression.columns, observe_table(table)) for name, table in tables.items()}
+        for name, (genes, data) in seen.items():
+            for ends in map(list, named(genes, supported_pairs(data))):
+                z = pd.Series({other: signed_z(*each, ends) for other, each in seen.items()})
+                found[name].append((frozenset(ends) in known, z[name] * z.drop(name).sum() > 0))
+    rows = {name: (len(edges), *np.mean(edges, axis=0)) for name, edges in found.items()}
+    show("Supported at 5%", pd.DataFrame(rows, ["edges", "known", "same sign elsewhere"]), digits=2)
+
+
+def signed_z(genes: pd.Index, data: Observations, ends: list[str]) -> float:
+    """The pair's test as a normal deviate, or 0 where a gene is not expressed."""
+    if (places := genes.get_indexer(ends)).min() < 0:
+        return 0.0
+    evidence = edge_evidence(data, places[:1], places[1:])
+    return float(np.copysign(ndtri(evidence.p_value / 2), evidence.partial_correlation)[0])
+
+
 def report_silent() -> None:
     """An outside check: genes of other tissues, and so silent in blood, mark the array's background."""
     default = Analysis()
@@ -143,7 +170,8 @@ def main() -> None:
     studies = {name: real_study(name, folder) for name in DESIGN | HELD_OUT}
     measured = set.intersection(*(set(study.plain.unadjusted) for study in studies.values()))
     known = pd.read_csv(next(folder.rglob("known_pairs.tsv.gz")), sep="\t")[["gene_a", "gene_b"]]
-    report(studies, pathway_pairs(folder, measured, SEED), set(map(frozenset, known.to_numpy().tolist())))
+    for each in (report_supported, report):
+        each(studies, pathway_pairs(folder, measured, SEED), set(map(frozenset, known.to_numpy().tolist())))
 
 
 if __name__ == "__main__":

@@ -63,6 +63,12 @@ class Planted:
     """The planted part, without the factors."""
 
 
+def components(values: Floats) -> Floats:
+    """Samples × the principal components of the standardised genes, strongest last."""
+    scores = (values - values.mean(axis=0)) / values.std(axis=0)
+    return np.linalg.eigh(scores @ scores.T)[1]
+
+
 def planted_graph(study: PreparedStudy, seed: int, n_factors: int = N_FACTORS) -> Planted:
     """Some expressed genes keep the study's leading components, and get a random tree in place of the rest.
 
@@ -71,7 +77,7 @@ def planted_graph(study: PreparedStudy, seed: int, n_factors: int = N_FACTORS) -
     rng, values = np.random.default_rng(seed), study.unadjusted.to_numpy(copy=True)
     centres, scales = values.mean(axis=0), values.std(axis=0)
     scores = (values - centres) / scales
-    factors = np.linalg.eigh(scores @ scores.T)[1][:, -n_factors:]
+    factors = components(values)[:, -n_factors:]
     chosen = np.sort(rng.choice(values.shape[1], N_PLANTED, replace=False))
     shared = factors @ (factors.T @ scores[:, chosen])
     alone, truth = rng.normal(size=shared.shape), np.zeros((N_PLANTED, N_PLANTED), dtype=bool)

@@ -1,13 +1,13 @@
 """Studies with a known graph, in which false discoveries can be counted."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 
 import numpy as np
 
 import robcov
-from benchmarks.biology_studies import LINK, RealStudy, planted_graph
+from benchmarks.biology_studies import LINK, N_FACTORS, RealStudy, components, planted_graph
 from robcov.estimators.arrays import Floats
 from robcov.estimators.observations import Observations
 from robcov.networks.observing import observe_genes
@@ -52,6 +52,17 @@ def planted(study: Loader, n_factors: int, rng: np.random.Generator) -> Case:
     return Case(observe_genes(tree.study, tree.genes), model_of(precision))
 
 
+def unlinked(study: Loader, rng: np.random.Generator) -> Case:
+    """The default pathways' genes, each with a random sign on each of the study's fainter components."""
+    prepared = study().corrected
+    genes = select_genes(prepared, resolve_pathways(Genes(), {}), None).expression.columns
+    table = prepared.unadjusted.copy()
+    axes = components(table.to_numpy())[:, :-N_FACTORS]
+    parts = axes.T @ (table[genes] - table[genes].mean()).to_numpy()
+    table[genes] += axes @ (parts * rng.choice([0, -2], parts.shape))
+    return Case(observe_genes(replace(prepared, unadjusted=table), genes), model_of(np.eye(len(genes))))
+
+
 def simulated(graph: str, n: int, kind: str, rng: np.random.Generator) -> Case:
     model = make_model(graph, P, rng)
     if spoil := {"bad samples": contaminate_samples, "bad cells": contaminate_cells}.get(kind):
@@ -73,6 +84,7 @@ def on_study(name: str, study: Loader) -> dict[str, Design]:
     return {
         **{f"fitted to {name}, n = {n}": partial(fitted, study, n) for n in SIZES},
         **{f"planted in {name}, {k} factors": partial(planted, study, k) for k in (5, 15)},
+        f"{name}, unlinked": partial(unlinked, study),
     }
 
 

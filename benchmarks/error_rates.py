@@ -1,6 +1,6 @@
 """At q ≤ 0.05: the true edges found, the false share and the intervals' coverage, beside two peers.
 
-python -m benchmarks.error_rates [FOLDER] [--repeats 20] [--only WORDS]
+python -m benchmarks.error_rates [FOLDER] [--repeats 50] [--only WORDS]
 
 FOLDER holds the real studies of `benchmarks.biology`. Without it, two demos stand for them.
 """
@@ -65,7 +65,7 @@ def designs(folder: Path | None) -> Iterator[tuple[str, Design]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, nargs="?")
-    parser.add_argument("--repeats", type=int, default=20)
+    parser.add_argument("--repeats", type=int, default=50)
     parser.add_argument("--only", default="", help="the designs whose names hold these words")
     options = parser.parse_args()
     print("| design | true | false | covered | GeneNet: true | false | debiased lasso: true | false |")

@@ -116,8 +116,8 @@ $n = {N_SAMPLES}$.
 
 {N_OTHERS:,} other genes carry the factor too. Standardised and clipped they form $Z$, with
 $ZZ^\top = U \operatorname{{diag}}(w) U^\top$. Each gene's part along $U_k$ is multiplied by
-$\min(1, \sqrt{{c / w_k}})$, where $c$ is the largest eigenvalue that noise would give. The stable network
-also regresses the leading factors out.
+$\min(1, \sqrt{{c / v_k}})$, where $v_k$ is the {N_GENES} genes' variance along $U_k$ and $c$ is its median.
+The stable network also regresses the strong factors out.
 """
 
 

@@ -63,6 +63,27 @@ def test_a_known_batch_gives_no_edge_even_where_no_other_genes_show_it():
     assert len(analysed(table, edges=0).estimate("stable")) > 0
 
 
+def test_factors_that_the_analysed_genes_follow_more_than_others_give_no_edge():
+    """Half as many factors as samples, of which a test can afford to regress out only a half."""
+    rng, found = np.random.default_rng(0), 0
+    for _ in range(20):
+        loadings = rng.normal(size=(15, 1030)) * np.where(np.arange(1030) < 100, 1.0, 0.25)
+        values = rng.normal(size=(30, 1030)) + rng.normal(size=(30, 15)) @ loadings
+        genes = {"pathways": [{"name": "set", "genes": GENES[:100]}]}
+        analysis = analyze(pd.DataFrame(values, columns=GENES), genes=genes, tuning={"edges": 0})
+        found += len(analysis.estimate("stable")) > 0
+    assert found <= 2
+
+
+@pytest.mark.parametrize("method", ["huber", "stable"])
+def test_one_more_gene_leaves_the_network_nearly_as_it_was(method):
+    fewer, more = (
+        analyze("bladder", genes={"pathways": [], "most_variable": size}).estimate(method).to_networkx()
+        for size in (150, 151)
+    )
+    assert sum(more.has_edge(*edge) for edge in fewer.edges) >= 90
+
+
 def test_a_wild_cell_stays_in_its_own_sample():
     wild = study()
     wild.iloc[7, 3] += 100

@@ -1,6 +1,7 @@
 """A pair's partial correlation given the variables that predict either of its ends."""
 
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Self
 
 import numpy as np
@@ -9,11 +10,12 @@ from scipy import sparse
 from robcov.estimators.arrays import Floats, Ints
 from robcov.estimators.inference.residuals import SHUFFLED, Residuals, most_df, unit_rows
 from robcov.estimators.scaling import rate
-from robcov.estimators.stable.neighbourhoods import fit_neighbourhoods
+from robcov.estimators.stable.neighbourhoods import fit_neighbourhoods, surcharge
 from robcov.lazy import cached_property
 from robcov.parallel import run_slices
 
-PENALTY = 1.0  # of the lasso, in units of the residual's standard deviation times √(log p / n)
+PENALTIES = (1.0, 0.7)  # of the lasso, in units of the residual's standard deviation times √(log p / n)
+PRICE = 2.3  # the fall in deviance that each neighbour more must bring; in noise it brings about 2
 MOST_NEIGHBOURS = 25
 RIDGE = 35.0  # on a variable that only the other end's lasso chose
 RIDGE_A_SAMPLE = 0.6  # less with few samples, where the lasso misses more
@@ -35,10 +37,11 @@ class DoubleSelection:
         balanced = residuals.balanced
         p, correlation = len(balanced.unit), balanced.unit @ balanced.unit.T
         np.fill_diagonal(correlation, 1.0)
-        level, unrelieved = PENALTY * rate(1, p) / np.sqrt(balanced.n_independent), sparse.csr_array((p, p))
-        penalties = level * fit_neighbourhoods(correlation, level, unrelieved).residual_sd
-        sizes = abs(fit_neighbourhoods(correlation, penalties, unrelieved).coefficients)
-        return cls(residuals, _largest(sparse.csr_array(sparse.diags_array(1 / penalties) @ sizes)))
+        unit, n = rate(1, p) / np.sqrt(balanced.n_independent), float(np.median(balanced.n_independent))
+        price = PRICE + surcharge(correlation, n + 1, p)
+        levels = PENALTIES if price < 2 * PRICE else PENALTIES[:1]  # so high a price is not worth trying
+        _, sizes = min((_lassos(correlation, level * unit, price / n) for level in levels), key=itemgetter(0))
+        return cls(residuals, _largest(sizes))
 
     @cached_property
     def candidates(self) -> tuple[Ints, Ints]:
@@ -80,6 +83,14 @@ class DoubleSelection:
         step = 1 if cells.sum() > _CELLS else len(batches) + 1
         run_slices(test_batches, len(batches), step, "Testing the connections")
         return result
+
+
+def _lassos(correlation: Floats, level: Floats, price: float) -> tuple[float, sparse.csr_array]:
+    """The criterion of each variable's scaled lasso, and the coefficients' sizes in units of its penalty."""
+    unrelieved = sparse.csr_array(correlation.shape)
+    penalties = level * fit_neighbourhoods(correlation, level, unrelieved).residual_sd
+    fit = fit_neighbourhoods(correlation, penalties, unrelieved)
+    return fit.criterion(price), sparse.csr_array(sparse.diags_array(1 / penalties) @ abs(fit.coefficients))
 
 
 def _largest(sizes: sparse.csr_array) -> sparse.csr_array:

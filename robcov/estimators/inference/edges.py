@@ -38,7 +38,7 @@ class EdgeEvidence:
 
 
 class _Tests:
-    """The `q` of each candidate, and the results of all pairs that were asked about, by their codes."""
+    """Each candidate's `q` and weight, and the results of all pairs that were asked about, by their codes."""
 
     def __init__(self, data: Observations) -> None:
         self.selection, self.p = DoubleSelection.of(Residuals.of(data)), data.values.shape[1]
@@ -54,14 +54,12 @@ class _Tests:
                 break
         codes, weights = codes[: len(p)], np.ones(len(p))
         if data.loadings is not None and len(p):
-            signs = np.sign(self.results(codes)[1])
-            weights = pair_weights(
-                data.loadings[:, : data.n_strong], *np.divmod(codes, self.p), signs, p * self.n_pairs
-            )
+            loadings, signs = data.loadings[:, : data.n_strong], np.sign(self.results(codes)[1])
+            weights = pair_weights(loadings, rows[: len(p)], columns[: len(p)], signs, p)
         q = q_values(p / weights, self.n_pairs)
         self.q, self.weights = pd.Series(np.maximum(q, p), codes), pd.Series(weights, codes)
         # So that the supported pairs' intervals miss at `MISS_RATE`: the false coverage rate.
-        self.level = MISS_RATE * max(np.sum(q <= MISS_RATE), 1) / self.n_pairs
+        self.level = MISS_RATE * max(int(np.sum(q <= MISS_RATE)), 1) / self.n_pairs
 
     def results(self, codes: Ints) -> Floats:
         if new := [code for code in codes.tolist() if code not in self._results]:

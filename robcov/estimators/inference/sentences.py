@@ -41,8 +41,12 @@ def why_nothing(data: Observations, fdr: float) -> str:
     )
 
 
-def methods_sentence(fdr: float) -> str:
-    """For the methods paragraph, with `CITATIONS`."""
+def methods_sentence(data: Observations, fdr: float) -> str:
+    """For the methods paragraph, with `citations`."""
+    weighting = (
+        " The p-values were weighted in favour of positive connections, and of genes that the hidden factors "
+        "move alike (Genovese et al., 2006)."
+    )
     return (
         "Each connection was tested for a direct dependence by its partial correlation given the covariates "
         "and the genes that a lasso regression chose for either of its ends (double selection; Belloni et "
@@ -50,10 +54,18 @@ def methods_sentence(fdr: float) -> str:
         "freedom that allow for adjustment and repeated subjects. Connections are called supported at a "
         f"false discovery rate of {100 * fdr:.3g}% over all pairs of genes (Benjamini and Hochberg, 1995), "
         "and their 95% intervals are widened for selection (Benjamini and Yekutieli, 2005)."
-    )
+    ) + weighting * (data.loadings is not None)
 
 
-CITATIONS = (
+def citations(data: Observations) -> list[str]:
+    return [*_CITATIONS, *[_WEIGHTING] * (data.loadings is not None)]
+
+
+_WEIGHTING = (
+    "Genovese CR, Roeder K, Wasserman L (2006). False discovery control with p-value weighting. "
+    "Biometrika 93, 509–524."
+)
+_CITATIONS = (
     "Belloni A, Chernozhukov V, Hansen C (2014). Inference on treatment effects after selection among "
     "high-dimensional controls. Review of Economic Studies 81, 608–650.",
     "Benjamini Y, Hochberg Y (1995). Controlling the false discovery rate: a practical and powerful approach "

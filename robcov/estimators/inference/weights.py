@@ -1,5 +1,7 @@
 """How much of the error rate each pair may spend, by what is known of it before its own test."""
 
+import math
+
 import numpy as np
 from scipy.special import softmax
 
@@ -7,31 +9,26 @@ from robcov.estimators.arrays import Floats, Ints
 from robcov.estimators.inference.residuals import unit_rows
 
 POSITIVE = 1.0  # half the log odds that a direct dependence of two genes is positive
-ALIKE, MOST_ALIKE = 2.0, 4.0  # the same for each standard deviation of their likeness; the most that counts
-TRUST = np.linspace(0.05, 0.95, 10)[:, None]
+ALIKE, MOST_ALIKE = 2.0, 4.0  # what each standard deviation of their likeness adds; the most that count
+TRUST = np.linspace(0.05, 0.95, 10)[:, None]  # the shares of the rate that the prior may hand out
 EVEN_ODDS = 0.1  # the p-value, times the number of pairs, at which a pair is as likely to be an edge as not
-_MOST_ROWS = 500
+_BLOCK = 256
 
 
-def pair_weights(
-    loadings: Floats, rows: Ints, columns: Ints, signs: Floats, expected_false: Floats
-) -> Floats:
-    """Weights for Benjamini and Hochberg's rule, with a mean of 1 over all pairs and both signs.
+def pair_weights(loadings: Floats, rows: Ints, columns: Ints, signs: Floats, p: Floats) -> Floats:
+    """For these tested pairs, weights whose mean over all pairs and both signs is 1 (Genovese et al. 2006).
 
-    Genes that the removed factors move alike are likelier to be linked in what remains, and that likeness is
-    independent of the test. `expected_false` is each pair's p-value times the number of all pairs.
+    Genes that the factors move alike are likelier to be linked in what remains. The tests have regressed
+    those factors out, so the `loadings` on them are independent of an unlinked pair's `p`.
     """
-    loadings = unit_rows(loadings)
-    some = np.arange(0, len(loadings), -(-len(loadings) // _MOST_ROWS))
-    others = some[:, None] != np.arange(len(loadings))
-    mean = np.cosh(_lean((loadings[some] @ loadings.T)[others], loadings)).mean()
-    prior = np.exp(signs * _lean(np.vecdot(loadings[rows], loadings[columns]), loadings)) / mean
+    unit, n_pairs = unit_rows(loadings), math.comb(len(loadings), 2)
+
+    def lean(cosines: Floats) -> Floats:
+        return POSITIVE + ALIKE * np.clip(cosines * np.sqrt(unit.shape[1]), -MOST_ALIKE, MOST_ALIKE)
+
+    blocks = (unit[start : start + _BLOCK] @ unit[start:].T for start in range(0, len(unit), _BLOCK))
+    mean = sum(np.triu(np.cosh(lean(block)), 1).sum() for block in blocks) / n_pairs
+    weights = TRUST * np.exp(signs * lean(np.vecdot(unit[rows], unit[columns]))) / mean + 1 - TRUST
     # The prior is trusted as far as the other pairs bear it out, so no pair can raise its own weight.
-    weights = TRUST * prior + 1 - TRUST
-    support = np.log1p(weights * EVEN_ODDS / np.maximum(expected_false, 1e-7))
+    support = np.log1p(weights * EVEN_ODDS / np.maximum(p * n_pairs, 1e-7))
     return np.sum(softmax(support.sum(axis=1, keepdims=True) - support, axis=0) * weights, axis=0)
-
-
-def _lean(cosines: Floats, loadings: Floats) -> Floats:
-    """Half the log odds that a pair's dependence, if it has one, is positive."""
-    return POSITIVE + ALIKE * np.clip(cosines * np.sqrt(loadings.shape[1]), -MOST_ALIKE, MOST_ALIKE)

@@ -22,6 +22,16 @@ class Neighbourhoods:
     signals: Floats
     """Each variable's covariance with what the rest leave unexplained of v, in units of `residual_sd`."""
 
+    def criterion(self, price: float) -> float:
+        """An information criterion, lower for a better fit, with this `price` for each coefficient."""
+        return float(2 * np.log(self.residual_sd).sum() + price * self.coefficients.nnz)
+
+
+def surcharge(correlation: Floats, n: float, n_varying: int) -> float:
+    """On a neighbour's price: where a variable has many look-alikes, the choice among them is arbitrary."""
+    per_variable = (np.vdot(correlation, correlation) - len(correlation)) / max(n_varying, 1)
+    return max(per_variable - (n_varying - 1) / max(n - 1, 1), 0) ** 2 / 2
+
 
 def fit_neighbourhoods(correlation: Floats, penalties: Floats, relief: sparse.csr_array) -> Neighbourhoods:
     """For each v, minimise ½bᵀGb − bᵀG[v] + Σᵤ |bᵤ| penalties[v] / (1 + relief[v, u]) with b[v] = 0.

@@ -12,7 +12,7 @@ from robcov.estimators.arrays import Floats, Ints, Mask
 from robcov.estimators.observations import Observations
 from robcov.estimators.pilots.weighted import clean_samples
 from robcov.estimators.scaling import rate, reciprocal, robust_location_scale
-from robcov.estimators.stable.neighbourhoods import Neighbourhoods, fit_neighbourhoods
+from robcov.estimators.stable.neighbourhoods import Neighbourhoods, fit_neighbourhoods, surcharge
 from robcov.estimators.stable.priors import hub_bonus, trait_bonus
 
 LEVELS = (1.6, 1.1, 0.8, 0.55)  # of the penalty, in units of √(log p / n)
@@ -126,21 +126,15 @@ def _neighbourhoods(correlation: Floats, noise: _Noise, faded: Floats, p: int) -
     penalty on the pairs already found.
     """
     size, n = len(correlation), noise.n_effective
-    # Where a variable has many look-alikes, the choice among them is arbitrary, so an edge costs more.
-    look_alikes = max((np.vdot(correlation, correlation) - size) / max(p, 1) - (p - 1) / (n - 1), 0)
-    price = (math.log(n) + look_alikes**2 / 2) * noise.spikiness / n
+    price = (math.log(n) + surcharge(correlation, n, p)) * noise.spikiness / n
     r = rate(n, p)
-
-    def criterion(fit: Neighbourhoods) -> float:
-        return float(2 * np.log(fit.residual_sd).sum() + price * fit.coefficients.nnz)
-
     best = fit_neighbourhoods(correlation, np.full(size, LEVELS[0] * r), sparse.csr_array((size, size)))
-    to_beat = criterion(best)
+    to_beat = best.criterion(price)
     for level in LEVELS[1:]:
         relief = abs(best.coefficients + best.coefficients.T) / (2 * r)
         mended = _unit_columns(noise.unit + faded * (noise.unit @ best.coefficients.T))
         denser = fit_neighbourhoods(_correlation(mended), level * r * best.residual_sd, relief)
-        if criterion(denser) > to_beat:
+        if denser.criterion(price) > to_beat:
             break
         best = denser
     return best

@@ -3,7 +3,7 @@
 import re
 
 from robcov.estimators.catalogue import Configured, declaration
-from robcov.estimators.inference.sentences import AUTOMATIC, CITATIONS, methods_sentence
+from robcov.estimators.inference import sentences as edge_tests
 from robcov.export.report.modules_text import citations, methods_sentences
 from robcov.networks.analysis import Analysis
 from robcov.networks.cohorts import pooled_analyses, second_cohort
@@ -23,7 +23,8 @@ PAPER = (
 
 
 def methods_paragraph(analysis: Analysis, evidence: bool) -> str:
-    sentences = [*_data(analysis), *_estimation(analysis), methods_sentence(analysis.settings.tuning.fdr)]
+    sentences = [*_data(analysis), *_estimation(analysis)]
+    sentences.append(edge_tests.methods_sentence(analysis.observations, analysis.settings.tuning.fdr))
     sentences += comparison_sentences(analysis, with_groups=evidence)
     sentences.append(
         "A connection lies within a pathway if its two genes share one; this holds for "
@@ -86,7 +87,7 @@ def _estimation(analysis: Analysis) -> list[str]:
     return [
         *filter(None, dict.fromkeys(preambles)),
         *sentences,
-        *[AUTOMATIC] * (not tuning.lam and not tuning.edges),
+        *[edge_tests.AUTOMATIC] * (not tuning.lam and not tuning.edges),
     ]
 
 
@@ -105,7 +106,8 @@ def sources(analysis: Analysis) -> list[str]:
     settings = analysis.settings
     cited = [PAPER, *dict.fromkeys(each for name in settings.methods for each in declaration(name).citations)]
     known = settings.evidence.known_pairs
-    cited += [*CITATIONS, f"Known pairs: the file {known.name}." if known else STRING]
+    cited += edge_tests.citations(analysis.observations)
+    cited.append(f"Known pairs: the file {known.name}." if known else STRING)
     cited += module_sources(analysis) if has_module(analysis) else [_data_source(analysis)]
     cited += [
         _data_source(each) for each in (*pooled_analyses(analysis)[1:], second_cohort(analysis)) if each

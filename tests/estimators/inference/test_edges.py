@@ -74,6 +74,13 @@ def test_supported_edges_are_many_and_true_and_their_intervals_cover(kind):
     assert np.mean(covered) >= 0.9
 
 
+def test_a_dense_graph_in_few_samples_gets_more_neighbours_and_keeps_the_rate():
+    rng, model = np.random.default_rng(0), make_model("banded", 80)
+    found = [model.adjacency[supported_pairs(Observations(draw(model, 30, seed=rng)))] for _ in range(30)]
+    assert np.mean([each.sum() for each in found]) > 12
+    assert np.mean([np.mean(~each) for each in found]) <= 0.07
+
+
 def test_any_pair_gets_a_p_value_and_indirect_ones_keep_its_level():
     model = make_model("scale-free", 100)
     steps = model.adjacency.astype(int)

@@ -15,6 +15,7 @@ _CONTROLS = (
     r"OPN1[LMS]W|RHO"
 )
 MIN_CONTROLS = 15
+FOLLOWS = 0.55  # a correlation with the background that is beyond this by two standard errors
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +23,7 @@ class Levels:
     """How brightly each gene is expressed."""
 
     genes: pd.Index
+    values: Values
     low: Values
     middle: Values
     high: Values
@@ -38,14 +40,14 @@ class Levels:
         dim, bright = np.quantile(middle, [0.1, 0.9])
         # Levels differ between genes by more than between samples, and do not lie evenly about 0.
         has_levels = bright - dim > max(1.5 * np.median(upper - low), 1) and bright > 1.5 * -dim
-        return cls(genes, low, middle, high) if has_levels else None
+        return cls(genes, values, low, middle, high) if has_levels else None
 
     def reliability(self, genes: pd.Index) -> pd.Series:
         """The share of `genes` that each outshines. A bright gene is measured better than a dim one."""
         return pd.Series(self.middle, self.genes)[genes].rank(pct=True)
 
     def silent(self, *, is_array: bool) -> np.ndarray:
-        """The genes at the background that rise above it in no group of samples."""
+        """The genes that lie at the background or only follow it, and rise in no group of samples."""
         background, rise = _background(self.middle, self.genes, is_array), self.high - self.low
         if not (dim := self.middle <= background).any():
             return dim
@@ -53,8 +55,30 @@ class Levels:
         order = np.flatnonzero(dim)[np.argsort(self.middle[dim], kind="stable")]
         noise = np.zeros(len(dim))
         noise[order] = pd.Series(rise[order]).rolling(301, center=True, min_periods=1).median()
-        margin = np.where(rise > 3 * noise, 0, 1.5 * noise[order[-1]])
-        return dim & ~((self.high > background + margin) & (rise > 1))
+        usual = noise[order[-1]]
+        margin = np.where(rise > 3 * noise, 0, 1.5 * usual)
+        silent = dim & ~((self.high > background + margin) & (rise > 1))
+        return silent | (self._follow(silent) & (rise < 3 * usual))
+
+    def _follow(self, silent: np.ndarray) -> np.ndarray:
+        """The genes that move with the silent ones from sample to sample, as hardly any bright gene does.
+
+        Such a probe has a bright background of its own, so its level does not give it away.
+        """
+        if (n := len(self.values)) < 8 or silent.sum() < MIN_CONTROLS:
+            return np.zeros_like(silent)
+        moves = np.nan_to_num(
+            np.clip(self.values, 2 * self.low - self.high, self.high) - self.middle, copy=False
+        )
+        moves -= moves.mean(axis=0)
+        moves /= np.maximum(np.sqrt(np.einsum("ij,ij->j", moves, moves)), 1e-12)
+        background = moves @ silent
+        r, bright = (
+            background @ moves / np.linalg.norm(background),
+            self.middle > np.quantile(self.middle, 0.75),
+        )
+        least = max(np.tanh(np.arctanh(FOLLOWS) + 2 / np.sqrt(n - 3)), np.quantile(r[bright], 0.975))
+        return (r > least) & ~bright
 
 
 def _background(level: Values, genes: pd.Index, is_array: bool) -> float:

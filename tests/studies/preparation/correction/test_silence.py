@@ -30,6 +30,16 @@ def test_genes_at_the_background_are_left_out_unless_a_group_expresses_them():
         selected(study, NAMES[1:4])
 
 
+def test_a_probe_that_only_follows_the_background_is_left_out_whatever_its_level():
+    table, glow = with_background(), np.random.default_rng(1).normal(0, 0.3, 30)
+    table.loc[SILENT] += glow
+    table.loc["G0002"] += 3.5
+    table.loc["G0003"] += 3.5 + 10 * glow  # the background cannot move a gene so far
+    dropped = prepared(table).dropped
+    assert "G0002" in dropped
+    assert set(dropped) <= set(SILENT) - {"G0003"}
+
+
 @pytest.mark.parametrize(
     ("preparation", "drops"),
     [
@@ -62,5 +72,5 @@ def test_a_table_that_was_already_filtered_loses_nothing():
 
 def test_blood_expresses_its_own_genes_and_not_those_of_fat_or_liver():
     demo = Analysis()
-    assert {"PLIN1", "APOA1", "RXRG", "IFNB1", "ADIPOQ"} <= set(demo.table.silent)
+    assert {"PLIN1", "APOA1", "RXRG", "IFNB1", "ADIPOQ", "ANGPTL4"} <= set(demo.table.silent)
     assert {"TLR4", "CD14", "ACSL1", "CXCL10"} <= set(demo.genes)  # CXCL10 rises only in those who fall ill
