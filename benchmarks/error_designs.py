@@ -52,6 +52,17 @@ def planted(study: Loader, n_factors: int, rng: np.random.Generator) -> Case:
     return Case(observe_genes(tree.study, tree.genes), model_of(precision))
 
 
+def throughout(study: Loader, rng: np.random.Generator) -> Case:
+    """The fitted truth along every component of the study, so that indirect pairs load alike too."""
+    prepared, model = study().corrected, fitted_truth(study)
+    table = prepared.unadjusted.copy()
+    genes = table.columns[rng.choice(table.shape[1], len(model.adjacency), replace=False)]
+    axes, scores = components(table.to_numpy()), (table - table.mean()) / table.std()
+    sizes = np.sqrt(np.mean((axes.T @ scores.to_numpy()) ** 2, axis=1))
+    table[genes] = table[genes].mean().to_numpy() + axes * sizes @ draw(model, len(table), seed=rng)
+    return Case(observe_genes(replace(prepared, unadjusted=table), genes), model)
+
+
 def unlinked(study: Loader, rng: np.random.Generator) -> Case:
     """The default pathways' genes, each with a random sign on each of the study's fainter components."""
     prepared = study().corrected
@@ -84,6 +95,7 @@ def on_study(name: str, study: Loader) -> dict[str, Design]:
     return {
         **{f"fitted to {name}, n = {n}": partial(fitted, study, n) for n in SIZES},
         **{f"planted in {name}, {k} factors": partial(planted, study, k) for k in (5, 15)},
+        f"fitted to {name}, throughout": partial(throughout, study),
         f"{name}, unlinked": partial(unlinked, study),
     }
 
