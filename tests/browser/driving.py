@@ -6,8 +6,9 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
+from playwright.sync_api import TimeoutError as Timeout
 from playwright.sync_api import expect
 
 PATIENCE = 90_000  # milliseconds; the first visit may wait for the solver to compile
@@ -76,15 +77,19 @@ def upload(page, label, name, content):
 
 
 def choose(page, label, option):
-    """Pick an option of a select box by typing it. Any scrolling closes the list, so the page must rest."""
-    box = page.get_by_role("combobox", name=label)
+    """Pick an option of a select box by typing it. Any scrolling closes the list, which is then reopened."""
+    box, entry = page.get_by_role("combobox", name=label), page.get_by_role("option", name=option).first
     box.wait_for()
-    page.evaluate(_AT_REST)
-    box.scroll_into_view_if_needed()
-    page.evaluate(_AT_REST)
-    box.click()
-    box.fill(option)
-    page.get_by_role("option", name=option).first.click()
+    for patience in (3_000, 10_000, PATIENCE):
+        page.evaluate(_AT_REST)
+        box.scroll_into_view_if_needed()
+        page.evaluate(_AT_REST)
+        box.click()
+        box.fill(option)
+        with suppress(Timeout):
+            return entry.click(timeout=patience, no_wait_after=True)
+        box.blur()
+    raise AssertionError(f"{label} does not offer {option}.")
 
 
 def slider(page, label):

@@ -24,11 +24,16 @@ def q_values(p: Floats, n_tests: int | None = None) -> Floats:
 def intervals(
     correlations: Floats, df: Floats, level: Floats | float, gain: Floats | float = 1.0
 ) -> tuple[Floats, Floats]:
-    """Symmetric in Fisher's z, and just so wide that they leave out zero when p < `level`."""
+    """On Fisher's z, and just so wide that they leave out zero when p < `level`.
+
+    The ridge that gives the `gain` can also shrink an estimate, so the end away from zero gains nothing.
+    """
     usable = np.maximum(df, 0.2)
     reach = np.where(df >= 0.2, np.arcsinh(-stdtrit(usable, level / 2) / np.sqrt(usable)), np.inf)
-    z = np.arctanh(np.clip(amplified(correlations, gain), -1 + 1e-15, 1 - 1e-15))
-    return amplified(np.tanh(z - reach), 1 / gain), amplified(np.tanh(z + reach), 1 / gain)
+    size, sign = np.abs(correlations), np.where(correlations < 0, -1, 1)
+    tested, plain = np.arctanh(np.minimum([amplified(size, gain), size], 1 - 1e-15))
+    ends = sign * amplified(np.tanh(tested - reach), 1 / gain), sign * np.tanh(plain + reach)
+    return np.minimum(*ends), np.maximum(*ends)
 
 
 def amplified(correlations: Floats, gain: Floats | float) -> Floats:
