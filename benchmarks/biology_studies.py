@@ -22,6 +22,7 @@ HELD_OUT = {
     "GSE55457": ("GSE55457_series_matrix.txt.gz", GPL96),
     "lung": ("lung_GPL8300.expr.tsv.gz", "GPL8300_probe2symbol.tsv.gz", "lung_GPL8300.samples.tsv"),
 }
+TINY = {name: (f"{name}_raw_counts_GRCh38.p13_NCBI.tsv.gz",) for name in ("GSE63966", "GSE201926")}
 N_PAIRS, SET_SIZES = 12, range(50, 111)
 N_PLANTED, N_FACTORS = 150, 5
 LINK = 0.6  # the correlation along an edge, which gives partial correlations near 0.4
@@ -35,7 +36,7 @@ class RealStudy:
 
 
 def real_study(name: str, folder: Path) -> RealStudy:
-    paths = [next(folder.rglob(file)) for file in (DESIGN | HELD_OUT)[name]]
+    paths = [next(folder.rglob(file)) for file in (DESIGN | HELD_OUT | TINY)[name]]
     files = {File.of(path.name, path): path for path in paths}
     given = dict(zip(("study", "platform", "sample_sheet"), files, strict=False))
     study = load_study(Source.checked(given or {"study": name}), files)

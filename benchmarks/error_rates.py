@@ -8,12 +8,13 @@ FOLDER holds the real studies of `benchmarks.biology`. Without it, two demos sta
 import argparse
 from collections.abc import Iterator
 from functools import lru_cache, partial
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.biology_studies import DESIGN, HELD_OUT, real_study
-from benchmarks.error_designs import SIMULATED, Case, Design, on_study
+from benchmarks.biology_studies import DESIGN, HELD_OUT, TINY, real_study
+from benchmarks.error_designs import SIMULATED, Case, Design, fitted, on_study
 from benchmarks.error_peers import debiased_lasso, genenet
 from benchmarks.peers import partial_correlation
 from robcov.estimators.arrays import Floats, Mask
@@ -61,6 +62,8 @@ def designs(folder: Path | None) -> Iterator[tuple[str, Design]]:
     for name, files in (DESIGN | HELD_OUT).items():
         if folder or not files:
             yield from on_study(name, partial(_study, name, folder or Path())).items()
+    for name, n in product(TINY if folder else (), (16, 30, 60)):
+        yield f"fitted to {name}, n = {n}", partial(fitted, partial(_study, name, folder), n)
 
 
 def main() -> None:

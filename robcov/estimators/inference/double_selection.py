@@ -10,7 +10,7 @@ from scipy import sparse
 from robcov.estimators.arrays import Floats, Ints
 from robcov.estimators.inference.residuals import SHUFFLED, Residuals, most_df, unit_rows
 from robcov.estimators.scaling import rate
-from robcov.estimators.stable.neighbourhoods import fit_neighbourhoods, surcharge
+from robcov.estimators.stable.neighbourhoods import fit_neighbourhoods, look_alikes
 from robcov.lazy import cached_property
 from robcov.parallel import run_slices
 
@@ -19,6 +19,7 @@ PRICE = 2.3  # the fall in deviance that each neighbour more must bring; in nois
 MOST_NEIGHBOURS = 25
 RIDGE = 35.0  # on a variable that only the other end's lasso chose
 RIDGE_A_SAMPLE = 0.6  # less with few samples, where the lasso misses more
+MANY_ALIKE = 8.0  # and less from this many look-alikes, where it misses more too
 RELIEF = 0.2  # a lasso coefficient of this many penalties divides the ridge by e
 MOST_GAIN = 2.0  # the ridge may multiply the t of least squares by this at most
 _CELLS = 2_000_000  # gathered at once
@@ -31,6 +32,7 @@ class DoubleSelection:
 
     residuals: Residuals
     neighbours: sparse.csr_array
+    ridge: float
 
     @classmethod
     def of(cls, residuals: Residuals) -> Self:
@@ -38,10 +40,12 @@ class DoubleSelection:
         p, correlation = len(balanced.unit), balanced.unit @ balanced.unit.T
         np.fill_diagonal(correlation, 1.0)
         unit, n = rate(1, p) / np.sqrt(balanced.n_independent), float(np.median(balanced.n_independent))
-        price = PRICE + surcharge(correlation, n + 1, p)
+        alike = look_alikes(correlation, n + 1, p)
+        price = PRICE + alike**2 / 2
         levels = PENALTIES if price < 2 * PRICE else PENALTIES[:1]  # so high a price is not worth trying
         _, sizes = min((_lassos(correlation, level * unit, price / n) for level in levels), key=itemgetter(0))
-        return cls(residuals, _largest(sizes))
+        ridge = min(RIDGE, RIDGE_A_SAMPLE * residuals.dimension) / np.sqrt(max(alike / MANY_ALIKE, 1))
+        return cls(residuals, _largest(sizes), ridge)
 
     @cached_property
     def candidates(self) -> tuple[Ints, Ints]:
@@ -60,8 +64,7 @@ class DoubleSelection:
         both = (self.neighbours[rows] + 1j * self.neighbours[columns]).tocoo()
         others = (both.col != rows[both.row]) & (both.col != columns[both.row])
         given, coefficients = both.col[others], both.data[others]
-        ridge = min(RIDGE, RIDGE_A_SAMPLE * self.residuals.dimension)
-        ridges = ridge * np.exp(-np.array([coefficients.real, coefficients.imag]) / RELIEF)
+        ridges = self.ridge * np.exp(-np.array([coefficients.real, coefficients.imag]) / RELIEF)
         sizes = np.bincount(both.row[others], minlength=len(rows))
         starts = np.cumsum(sizes) - sizes
         cells = (sizes + 2) * plain.shape[1]

@@ -27,10 +27,10 @@ class Neighbourhoods:
         return float(2 * np.log(self.residual_sd).sum() + price * self.coefficients.nnz)
 
 
-def surcharge(correlation: Floats, n: float, n_varying: int) -> float:
-    """On a neighbour's price: where a variable has many look-alikes, the choice among them is arbitrary."""
+def look_alikes(correlation: Floats, n: float, n_varying: int) -> float:
+    """A typical variable's squared correlations beyond chance, summed. A lasso chooses among them by luck."""
     per_variable = (np.vdot(correlation, correlation) - len(correlation)) / max(n_varying, 1)
-    return max(per_variable - (n_varying - 1) / max(n - 1, 1), 0) ** 2 / 2
+    return max(per_variable - (n_varying - 1) / max(n - 1, 1), 0)
 
 
 def fit_neighbourhoods(correlation: Floats, penalties: Floats, relief: sparse.csr_array) -> Neighbourhoods:

@@ -12,7 +12,7 @@ from robcov.estimators.arrays import Floats, Ints, Mask
 from robcov.estimators.observations import Observations
 from robcov.estimators.pilots.weighted import clean_samples
 from robcov.estimators.scaling import rate, reciprocal, robust_location_scale
-from robcov.estimators.stable.neighbourhoods import Neighbourhoods, fit_neighbourhoods, surcharge
+from robcov.estimators.stable.neighbourhoods import Neighbourhoods, fit_neighbourhoods, look_alikes
 from robcov.estimators.stable.priors import hub_bonus, trait_bonus
 
 LEVELS = (1.6, 1.1, 0.8, 0.55)  # of the penalty, in units of √(log p / n)
@@ -126,7 +126,7 @@ def _neighbourhoods(correlation: Floats, noise: _Noise, faded: Floats, p: int) -
     penalty on the pairs already found.
     """
     size, n = len(correlation), noise.n_effective
-    price = (math.log(n) + surcharge(correlation, n, p)) * noise.spikiness / n
+    price = (math.log(n) + look_alikes(correlation, n, p) ** 2 / 2) * noise.spikiness / n
     r = rate(n, p)
     best = fit_neighbourhoods(correlation, np.full(size, LEVELS[0] * r), sparse.csr_array((size, size)))
     to_beat = best.criterion(price)

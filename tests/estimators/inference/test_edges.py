@@ -81,6 +81,15 @@ def test_a_dense_graph_in_few_samples_gets_more_neighbours_and_keeps_the_rate():
     assert np.mean([np.mean(~each) for each in found]) <= 0.07
 
 
+def test_intervals_cover_where_the_ridge_shrinks_the_estimates():
+    model, covered = make_model("banded", 100), []
+    for seed in range(4):
+        pairs = supported_pairs(data := Observations(draw(model, 80, seed=seed)))
+        found, truth = edge_evidence(data, *pairs), partial_correlation(model.precision)[pairs]
+        covered.extend((found.ci_low <= truth) & (truth <= found.ci_high))
+    assert np.mean(covered) >= 0.94
+
+
 def test_any_pair_gets_a_p_value_and_indirect_ones_keep_its_level():
     model = make_model("scale-free", 100)
     steps = model.adjacency.astype(int)
