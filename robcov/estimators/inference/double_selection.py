@@ -16,6 +16,7 @@ from robcov.parallel import run_slices
 
 PENALTIES = (1.0, 0.7)  # of the lasso, in units of the residual's standard deviation times √(log p / n)
 PRICE = 2.3  # the fall in deviance that each neighbour more must bring; in noise it brings about 2
+COARSE = 0.22  # a penalty under this misses so little that the lower one would only cost power
 MOST_NEIGHBOURS = 25
 RIDGE = 35.0  # on a variable that only the other end's lasso chose
 RIDGE_A_SAMPLE = 0.6  # less with few samples, where the lasso misses more
@@ -42,7 +43,7 @@ class DoubleSelection:
         unit, n = rate(1, p) / np.sqrt(balanced.n_independent), float(np.median(balanced.n_independent))
         alike = look_alikes(correlation, n + 1, p)
         price = PRICE + alike**2 / 2
-        levels = PENALTIES if price < 2 * PRICE else PENALTIES[:1]  # so high a price is not worth trying
+        levels = PENALTIES if price < 2 * PRICE and rate(1, p) / np.sqrt(n) > COARSE else PENALTIES[:1]
         _, sizes = min((_lassos(correlation, level * unit, price / n) for level in levels), key=itemgetter(0))
         ridge = min(RIDGE, RIDGE_A_SAMPLE * residuals.dimension) / np.sqrt(max(alike / MANY_ALIKE, 1))
         return cls(residuals, _largest(sizes), ridge)
