@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-import scipy
 from scipy import linalg
 
 from robcov.estimators.arrays import Floats
@@ -58,8 +57,7 @@ class HiddenFactors:
         spectrum = prior = np.maximum(self.spectrum, self.ceiling)
         for _ in range(ROUNDS):
             shown = reciprocal(squares @ (1 / spectrum)) @ squares * len(spectrum)
-            blend = (shown + PRIOR_VARIABLES * prior) / (len(squares) + PRIOR_VARIABLES)
-            spectrum = scipy.optimize.isotonic_regression(blend, increasing=False).x
+            spectrum = falling((shown + PRIOR_VARIABLES * prior) / (len(squares) + PRIOR_VARIABLES))
         spectrum /= spectrum.sum()
         return replace(self, spectrum=spectrum, ceiling=float(np.median(spectrum)))
 
@@ -113,8 +111,22 @@ class HiddenFactors:
 
 
 def _clipped_scores(X: Floats) -> Floats:
-    location, scale = robust_location_scale(X)
-    return np.clip((X - location) * reciprocal(scale), -CLIP, CLIP).astype(np.float64)
+    """Many samples outweigh a wild cell, but would show how clipping bends a skewed factor."""
+    (location, scale), limit = robust_location_scale(X), max(CLIP, len(X) ** 0.5 / 6)
+    return np.clip((X - location) * reciprocal(scale), -limit, limit).astype(np.float64)
+
+
+def falling(values: Floats) -> Floats:
+    """The closest sequence that never rises. Importing SciPy's would add a tenth to the command's time."""
+    pools: list[tuple[float, int]] = []
+    for total in values.tolist():
+        size = 1
+        while pools and pools[-1][0] / pools[-1][1] <= total / size:
+            before, count = pools.pop()
+            total, size = total + before, size + count
+        pools.append((total, size))
+    totals, sizes = np.transpose(pools)
+    return np.repeat(totals / sizes, sizes.astype(int))
 
 
 def _unevenness(variances: Floats) -> float:
