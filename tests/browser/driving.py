@@ -80,7 +80,7 @@ def choose(page, label, option):
     """Pick an option of a select box by typing it. Any scrolling closes the list, which is then reopened."""
     box, entry = page.get_by_role("combobox", name=label), page.get_by_role("option", name=option).first
     box.wait_for()
-    for patience in (3_000, 10_000, PATIENCE):
+    for patience in (10_000, 10_000, PATIENCE):
         page.evaluate(_AT_REST)
         box.scroll_into_view_if_needed()
         page.evaluate(_AT_REST)

@@ -76,6 +76,13 @@ def test_a_demo_is_credited_in_any_letter_case():
     assert "of the study GSE3167" in methods_paragraph(analysis, evidence=False)
 
 
+@pytest.mark.parametrize("correct", [True, False])
+def test_the_weights_of_the_tests_are_reported_where_they_were_used(correct):
+    analysis = robcov.analyze("bladder", methods=["stable"], preparation={"correct": correct})
+    assert ("p-values were weighted" in methods_paragraph(analysis, evidence=False)) == correct
+    assert ("Genovese" in " ".join(sources(analysis))) == correct
+
+
 @pytest.mark.parametrize("data", [[1, 2], SHEET, "nowhere"])
 def test_what_is_no_study_is_refused(data):
     with pytest.raises(robcov.RobcovError):

@@ -40,11 +40,13 @@ class DoubleSelection:
         balanced = residuals.balanced
         p, correlation = len(balanced.unit), balanced.unit @ balanced.unit.T
         np.fill_diagonal(correlation, 1.0)
-        unit, n = rate(1, p) / np.sqrt(balanced.n_independent), float(np.median(balanced.n_independent))
+        n_independent = balanced.n_independent
+        rates, n = rate(1, p) / np.sqrt(n_independent), float(np.median(n_independent))
         alike = look_alikes(correlation, n + 1, p)
         price = PRICE + alike**2 / 2
-        levels = PENALTIES if price < 2 * PRICE and rate(1, p) / np.sqrt(n) > COARSE else PENALTIES[:1]
-        _, sizes = min((_lassos(correlation, level * unit, price / n) for level in levels), key=itemgetter(0))
+        # The lower penalty is slow, and is not tried where it could hardly pay.
+        levels = PENALTIES if price < 2 * PRICE and np.median(rates) > COARSE else PENALTIES[:1]
+        _, sizes = min((_lassos(correlation, each * rates, price / n) for each in levels), key=itemgetter(0))
         ridge = min(RIDGE, RIDGE_A_SAMPLE * residuals.dimension) / np.sqrt(max(alike / MANY_ALIKE, 1))
         return cls(residuals, _largest(sizes), ridge)
 

@@ -67,16 +67,12 @@ class Levels:
         """
         if (n := len(self.values)) < 8 or silent.sum() < MIN_CONTROLS:
             return np.zeros_like(silent)
-        moves = np.nan_to_num(
-            np.clip(self.values, 2 * self.low - self.high, self.high) - self.middle, copy=False
-        )
+        moves = np.clip(self.values, 2 * self.low - self.high, self.high) - self.middle
+        moves[np.isnan(moves)] = 0
         moves -= moves.mean(axis=0)
         moves /= np.maximum(np.sqrt(np.einsum("ij,ij->j", moves, moves)), 1e-12)
-        background = moves @ silent
-        r, bright = (
-            background @ moves / np.linalg.norm(background),
-            self.middle > np.quantile(self.middle, 0.75),
-        )
+        background, bright = moves @ silent, self.middle >= np.quantile(self.middle, 0.75)
+        r = background @ moves / np.maximum(np.linalg.norm(background), 1e-12)
         least = max(np.tanh(np.arctanh(FOLLOWS) + 2 / np.sqrt(n - 3)), np.quantile(r[bright], 0.975))
         return (r > least) & ~bright
 

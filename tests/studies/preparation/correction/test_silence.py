@@ -40,6 +40,13 @@ def test_a_probe_that_only_follows_the_background_is_left_out_whatever_its_level
     assert set(dropped) <= set(SILENT) - {"G0003"}
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_background_that_never_moves_has_no_followers():
+    table = BRIGHT.copy()
+    table.loc[SILENT] = 4 + 0.3 * np.eye(30)[np.arange(500) % 30]
+    assert set(prepared(table).dropped) == set(SILENT)
+
+
 @pytest.mark.parametrize(
     ("preparation", "drops"),
     [
