@@ -14,7 +14,7 @@ import robcov
 from benchmarks.timing import Comparison, best_time
 from robcov.estimators.arrays import Floats, Ints, Mask
 from robcov.estimators.inference import q_values
-from robcov.estimators.inference.residuals import unit_rows
+from robcov.estimators.scaling import unit_rows
 from robcov.networks.evidence.differences import difference_test
 from robcov.networks.evidence.groups import compare_groups
 from robcov.networks.evidence.resampling import Rerun

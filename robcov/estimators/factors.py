@@ -7,7 +7,7 @@ import numpy as np
 from scipy import linalg
 
 from robcov.estimators.arrays import Floats
-from robcov.estimators.scaling import reciprocal, robust_location_scale
+from robcov.estimators.scaling import reciprocal, robust_location_scale, unit_rows
 
 CLIP = 3.0  # standard deviations
 STRONG, MAX_STRONG = 4.0, 30  # times the ceiling; factors
@@ -46,14 +46,17 @@ class HiddenFactors:
         axes = axes * np.where((axes**3).sum(axis=0) < 0, -1, 1)
         return cls(axes, squares[:k] / squares.sum(), ceiling / squares.sum(), freedom)
 
-    def among(self, X: Floats) -> Self:
-        """The same directions, as strong as these variables show them, under a ceiling at their median.
+    def parts(self, X: Floats) -> Floats:
+        """Variables × directions: each standardised and clipped variable's part along them."""
+        return _clipped_scores(X).T @ self.directions
+
+    def among(self, parts: Floats) -> Self:
+        """The same directions, as strong as these `parts` show them, under a ceiling at their median.
 
         A pathway can follow a factor far more than most genes do. The spectrum is Tyler's (1987), in which
         each variable counts alike, and falls as the reference's does, so that it cannot fit their own links.
         """
-        squares = (_clipped_scores(X).T @ self.directions) ** 2
-        squares = squares[squares.any(axis=1)]
+        squares = parts[parts.any(axis=1)] ** 2
         spectrum = prior = np.maximum(self.spectrum, self.ceiling)
         for _ in range(ROUNDS):
             shown = reciprocal(squares @ (1 / spectrum)) @ squares * len(spectrum)
@@ -80,10 +83,9 @@ class HiddenFactors:
         count = np.count_nonzero(self.spectrum > STRONG * self.ceiling)
         return self.directions[:, : min(count, MAX_STRONG, self.freedom // 4)]
 
-    def loadings(self, X: Floats) -> Floats:
+    def loadings(self, parts: Floats) -> Floats:
         """Variables × factors: each damped variable's part in them. A faint factor counts for less."""
-        damped = _clipped_scores(X).T @ self.directions / np.sqrt(np.maximum(self.spectrum, self.ceiling))
-        damped *= reciprocal(np.linalg.norm(damped, axis=1))[:, None]
+        damped = unit_rows(parts / np.sqrt(np.maximum(self.spectrum, self.ceiling)))
         return damped[:, : len(self)] * np.sqrt(np.log(self.variances / self.ceiling))
 
     def kept(self, strength: float = 1.0) -> Floats:

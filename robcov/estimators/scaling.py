@@ -44,6 +44,12 @@ def reciprocal(scale: Floats) -> Floats:
     return np.divide(1.0, scale, out=np.zeros_like(scale), where=scale > 0)
 
 
+def unit_rows(rows: Floats, least: Floats | float = 1e-14) -> Floats:
+    """A row no longer than `least` is rounding error, and becomes zero."""
+    lengths = np.linalg.norm(rows, axis=-1)
+    return np.ascontiguousarray(rows * reciprocal(lengths * (lengths > least))[..., None])
+
+
 def to_correlation(covariance: Floats) -> tuple[Floats, Floats]:
     """The correlation matrix and the standard deviations. A constant variable correlates with nothing."""
     scale = np.sqrt(np.maximum(np.diag(covariance), 0))

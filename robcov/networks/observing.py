@@ -36,8 +36,9 @@ def observe(measured: Measurements) -> Observations:
     factors = hidden_factors(measured)
     loadings = None if factors is None else np.empty((values.shape[1], 0))
     if factors:
-        own = factors.among(values[good])
-        loadings = own.loadings(values[good])
+        parts = factors.parts(values[good])
+        own = factors.among(parts)
+        loadings = own.loadings(parts)
         values, strong = values.copy(), np.zeros((len(good), own.strong.shape[1]))
         values[good], strong[good] = own.damp(values[good]), own.strong
         spent += own.spent

@@ -31,7 +31,7 @@ SKEWED = np.random.default_rng(1).exponential(size=(2000, 3))
 )
 def test_damping_leaves_the_correlations_of_independent_variables(scores, n_reference, strengths):
     factors, X = study(scores, n_reference, strengths)
-    own = factors.among(X)
+    own = factors.among(factors.parts(X))
     assert own.strong.shape[1] == 3
     assert 3 <= own.spent < 3 + 0.01 * len(X)
     correlations = np.corrcoef(own.damp(X).T)[np.triu_indices(80, 1)]
@@ -39,6 +39,7 @@ def test_damping_leaves_the_correlations_of_independent_variables(scores, n_refe
 
 
 def test_constant_variables_stay_as_they_are():
-    own = study(NORMAL, 600, [0, 0, 0])[0].among(constant := np.ones((60, 2)))
+    factors, constant = study(NORMAL, 600, [0, 0, 0])[0], np.ones((60, 2))
+    own = factors.among(parts := factors.parts(constant))
     np.testing.assert_allclose(own.damp(constant), constant)
-    assert not own.loadings(constant).any()
+    assert not own.loadings(parts).any()

@@ -8,8 +8,8 @@ import numpy as np
 from scipy import sparse
 
 from robcov.estimators.arrays import Floats, Ints
-from robcov.estimators.inference.residuals import SHUFFLED, Residuals, most_df, unit_rows
-from robcov.estimators.scaling import rate
+from robcov.estimators.inference.residuals import SHUFFLED, Residuals, most_df
+from robcov.estimators.scaling import rate, unit_rows
 from robcov.estimators.stable.neighbourhoods import fit_neighbourhoods, look_alikes
 from robcov.lazy import cached_property
 from robcov.parallel import run_slices

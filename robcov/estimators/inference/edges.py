@@ -12,7 +12,7 @@ from robcov.estimators.arrays import Floats, Ints
 from robcov.estimators.inference.double_selection import DoubleSelection
 from robcov.estimators.inference.residuals import Residuals
 from robcov.estimators.inference.significance import FDR, amplified, intervals, p_values, q_values
-from robcov.estimators.inference.weights import pair_weights
+from robcov.estimators.inference.weights import prior_weights
 from robcov.estimators.observations import Observations
 
 MISS_RATE = 0.05  # of the intervals
@@ -55,7 +55,7 @@ class _Tests:
         codes, weights = codes[: len(p)], np.ones(len(p))
         if data.loadings is not None and len(p):
             loadings, signs = data.loadings[:, : data.n_strong], np.sign(self.results(codes)[1])
-            weights = pair_weights(loadings, rows[: len(p)], columns[: len(p)], signs, p)
+            weights = prior_weights(loadings, rows[: len(p)], columns[: len(p)], signs, p)
         q = q_values(p / weights, self.n_pairs)
         self.q, self.weights = pd.Series(np.maximum(q, p), codes), pd.Series(weights, codes)
         # So that the supported pairs' intervals miss at `MISS_RATE`: the false coverage rate.

@@ -11,7 +11,7 @@ from robcov.estimators.arrays import Floats
 from robcov.estimators.inference.significance import LEAST_UNEXPLAINED
 from robcov.estimators.observations import Observations
 from robcov.estimators.pilots.weighted import clean_samples
-from robcov.estimators.scaling import reciprocal, robust_location_scale
+from robcov.estimators.scaling import reciprocal, robust_location_scale, unit_rows
 from robcov.lazy import cached_property
 
 SHUFFLED = 1.5  # times its variety is the z² that shuffling a variable could show
@@ -96,12 +96,6 @@ class Residuals:
 def most_df(correlations: Floats, z_squared: Floats) -> Floats:
     """The degrees of freedom at which the correlations reach this z², which is about −df log(1 − r²)."""
     return z_squared / -np.log1p(-np.clip(correlations**2, 1e-12, 1 - LEAST_UNEXPLAINED))
-
-
-def unit_rows(rows: Floats, least: Floats | float = _NOTHING_LEFT**2) -> Floats:
-    """A row no longer than `least` is rounding error, and becomes zero."""
-    lengths = np.linalg.norm(rows, axis=-1)
-    return np.ascontiguousarray(rows * reciprocal(lengths * (lengths > least))[..., None])
 
 
 def _variety(values: Floats) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import softmax
 
 from robcov.estimators.arrays import Floats, Ints
-from robcov.estimators.inference.residuals import unit_rows
+from robcov.estimators.scaling import unit_rows
 
 POSITIVE = 1.0  # half the log odds that a direct dependence of two genes is positive
 ALIKE, MOST_ALIKE = 2.0, 4.0  # what each standard deviation of their likeness adds; the most that count
@@ -15,7 +15,7 @@ EVEN_ODDS = 0.1  # the p-value, times the number of pairs, at which a pair is as
 _BLOCK = 256
 
 
-def pair_weights(loadings: Floats, rows: Ints, columns: Ints, signs: Floats, p: Floats) -> Floats:
+def prior_weights(loadings: Floats, rows: Ints, columns: Ints, signs: Floats, p: Floats) -> Floats:
     """For these tested pairs, weights whose mean over all pairs and both signs is 1 (Genovese et al. 2006).
 
     Genes that the factors move alike are likelier to be linked in what remains. The tests have regressed

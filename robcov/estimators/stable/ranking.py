@@ -49,10 +49,8 @@ def rank_pairs(data: Observations) -> Ranking:
     if data.loadings is not None:  # elsewhere a variable's sign may be arbitrary
         signs = np.sign(fit.signals[rows, columns] + fit.signals[columns, rows])
         quality = np.zeros(len(scale)) if data.reliability is None else np.log(0.1 + data.reliability)
-        reliable, alike = (
-            quality[rows] + quality[columns],
-            signs * (data.loadings @ data.loadings.T)[rows, columns],
-        )
+        reliable = quality[rows] + quality[columns]
+        alike = signs * (data.loadings @ data.loadings.T)[rows, columns]
         score += reliable / 2 + trait_bonus(np.column_stack([signs, reliable, alike]), z, n_varying)
     order = np.argsort(-score, kind="stable")
     return Ranking(correlation, rows[order], columns[order])

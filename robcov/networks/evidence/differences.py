@@ -10,9 +10,8 @@ import scipy
 from robcov import progress
 from robcov.estimators.arrays import Floats, Ints, Mask
 from robcov.estimators.inference import q_values
-from robcov.estimators.inference.residuals import unit_rows
 from robcov.estimators.pilots.weighted import PRIOR_CELLS, clean_samples
-from robcov.estimators.scaling import reciprocal, robust_location_scale
+from robcov.estimators.scaling import reciprocal, robust_location_scale, unit_rows
 from robcov.estimators.splits import canonical_order, subject_codes
 from robcov.networks.evidence.permutation import chance_spread, likeness, pair_weights, shuffled_labels
 from robcov.parallel import run_jobs

@@ -11,8 +11,8 @@ from robcov.errors import RobcovError
 from robcov.estimators.arrays import Floats, Ints, Mask
 from robcov.estimators.inference import Residuals, q_values
 from robcov.estimators.inference.double_selection import DoubleSelection
-from robcov.estimators.inference.residuals import unit_rows
 from robcov.estimators.network import Network
+from robcov.estimators.scaling import unit_rows
 from robcov.messages import counted, listed
 from robcov.networks.analysis import Analysis
 from robcov.studies.preparation.pooling import STUDY

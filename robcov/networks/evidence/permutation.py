@@ -3,7 +3,7 @@
 import numpy as np
 
 from robcov.estimators.arrays import Floats, Ints, Mask
-from robcov.estimators.inference.residuals import unit_rows
+from robcov.estimators.scaling import unit_rows
 
 MOST_ALIKE = 0.95  # a subject's samples are never taken to be equal, which would leave no variance
 _MANY_SAMPLES = 1000  # beyond which the few degrees of freedom that centring costs do not matter

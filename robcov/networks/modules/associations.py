@@ -8,7 +8,7 @@ import pandas as pd
 
 from robcov.estimators.arrays import Floats
 from robcov.estimators.inference import FDR, p_values, q_values
-from robcov.estimators.inference.residuals import unit_rows
+from robcov.estimators.scaling import unit_rows
 from robcov.networks.modules.partition import Partition
 from robcov.studies import PreparedStudy
 from robcov.studies.preparation.adjustment import quantity

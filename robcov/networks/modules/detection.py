@@ -6,7 +6,7 @@ from scipy.special import pdtrc
 
 from robcov.estimators.arrays import Floats, Ints, Mask
 from robcov.estimators.inference import Residuals, p_values
-from robcov.estimators.inference.residuals import unit_rows
+from robcov.estimators.scaling import unit_rows
 from robcov.networks.modules.communities import by_size, communities, indicators, nearest_neighbours
 
 MIN_GENES = 15

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from robcov.estimators.arrays import Floats, Ints, Mask
-from robcov.estimators.inference.residuals import unit_rows
+from robcov.estimators.scaling import unit_rows
 from robcov.estimators.splits import random_parts, subject_codes
 from robcov.networks.modules.communities import indicators
 from robcov.networks.modules.detection import find_modules

@@ -5,7 +5,7 @@ import pytest
 
 import robcov
 from robcov.estimators.inference import edge_evidence, supported_pairs
-from robcov.estimators.inference.weights import pair_weights
+from robcov.estimators.inference.weights import prior_weights
 from robcov.estimators.observations import Observations
 
 P = 300
@@ -17,7 +17,7 @@ PAIRS = np.triu_indices(P, 1)
 def test_the_weights_of_all_pairs_and_signs_have_a_mean_of_one(n_factors):
     rows, columns = np.tile(PAIRS, 2)
     signs = np.repeat([1, -1], len(PAIRS[0]))
-    weights = pair_weights(LOADINGS[:, :n_factors], rows, columns, signs, np.ones(len(rows)))
+    weights = prior_weights(LOADINGS[:, :n_factors], rows, columns, signs, np.ones(len(rows)))
     assert weights.mean() == pytest.approx(1, abs=1e-3)
     assert weights[signs > 0].mean() > 1.2
 
@@ -27,7 +27,7 @@ def test_a_pair_cannot_raise_its_own_weight_but_the_others_decide_how_far_the_pr
     ends, sure = (PAIRS[0][alike], PAIRS[1][alike]), np.full(20, 1e-12)
 
     def first_weight(signs, p):
-        return pair_weights(LOADINGS, *ends, np.array(signs), p)[0]
+        return prior_weights(LOADINGS, *ends, np.array(signs), p)[0]
 
     borne_out = first_weight([1] * 20, sure)
     assert first_weight([1] * 20, np.r_[0.5, sure[1:]]) == pytest.approx(borne_out)

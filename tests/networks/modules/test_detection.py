@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from robcov.estimators.inference.residuals import Residuals, unit_rows
+from robcov.estimators.inference.residuals import Residuals
 from robcov.estimators.observations import Observations
+from robcov.estimators.scaling import unit_rows
 from robcov.networks.modules.communities import nearest_neighbours
 from robcov.networks.modules.detection import find_modules
 
